@@ -1,8 +1,12 @@
-"""Messages between the backend and an editor host. Texts have LF line ends and no BOM."""
+"""Messages between the backend and an editor host.
 
-from typing import Literal
+Texts have LF line ends and no BOM. Paths are absolute, and a cell's address can stand for one.
+"""
+
+from typing import Any, Literal
 
 from silkline.protocol.base import Model
+from silkline.protocol.cells import Cell
 from silkline.protocol.errors import Problem
 
 
@@ -14,9 +18,13 @@ class Theme(Model):
 
 
 class HostConsole(Model):
+    """A kernel that the backend cannot reach by itself is relayed through the host."""
+
     id: str  # stays the same when the kernel restarts
     label: str
-    connection_file: str
+    connection_file: str = ""  # of a kernel on this computer
+    jupyter_kernel: str = ""  # its id, for a kernel of the Jupyter Server that the backend runs under
+    notebook: str | None = None  # the path of the notebook that it runs
     active: bool = False
 
 
@@ -56,12 +64,13 @@ class HostAnswer(Model):
     type: Literal["host_answer"] = "host_answer"
     id: int
     buffers: dict[str, str] = {}  # for ReadBuffers: text by path
+    notebooks: dict[str, list[Cell]] = {}  # for ReadBuffers: cells by the notebook's path
     view: EditorView | None = None  # for ReadView
     problem: Problem | None = None
 
 
 class ReadBuffers(Model):
-    """Asks for those of these files that are open, under the paths given; with None, for all open files."""
+    """Asks for those of these files and notebooks that are open, under the paths given; with None, for all."""
 
     type: Literal["read_buffers"] = "read_buffers"
     id: int
@@ -90,7 +99,7 @@ class BufferEdit(Model):
 
 
 class EditBuffers(Model):
-    """Edits every buffer, each as one undo step, or none: a problem with the code stale or unwritable."""
+    """Edits every buffer or none: a problem with the code stale or unwritable. Each file is one undo step."""
 
     type: Literal["edit_buffers"] = "edit_buffers"
     id: int
@@ -114,11 +123,41 @@ class RunInConsole(Model):
     code: str
 
 
+class RunCell(Model):
+    """Runs a cell of an open notebook, as its Run button does."""
+
+    type: Literal["run_cell"] = "run_cell"
+    id: int
+    path: str
+
+
+class KernelMessage(Model):
+    """One message of Jupyter's protocol, from the host's connection to a kernel or for it."""
+
+    type: Literal["kernel_message"] = "kernel_message"
+    console: str
+    channel: Literal["shell", "iopub", "control"]
+    header: dict[str, Any]
+    parent_header: dict[str, Any] = {}
+    metadata: dict[str, Any] = {}
+    content: dict[str, Any] = {}
+
+
+class RelayKernel(Model):
+    """Starts or stops passing on that console's iopub messages, and the replies to the backend's own requests."""
+
+    type: Literal["relay_kernel"] = "relay_kernel"
+    console: str
+    on: bool = True
+
+
 class OpenFile(Model):
     type: Literal["open_file"] = "open_file"
     path: str
     line: int
 
 
-HostMessage = HostState | HostAnswer
-HostRequest = ReadBuffers | ReadView | EditBuffers | SaveBuffer | RunInConsole | OpenFile
+HostMessage = HostState | HostAnswer | KernelMessage
+HostRequest = (
+    ReadBuffers | ReadView | EditBuffers | SaveBuffer | RunInConsole | RunCell | OpenFile | RelayKernel | KernelMessage
+)
