@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cli.test_run import silkline
-from tests.models.scripted import ScriptedServer
+from tests.models.scripted import ScriptedServer, refusal
 
 TOTALS = """\
 def logged(function):
@@ -56,6 +56,27 @@ def test_a_model_gives_the_inputs_that_have_no_default(project):
         server.say("```python\nn = 17\nstep = 5\n```")
         _, report = silkline(project, "spot", "totals.py::total", "--base-url", server.base_url, "--model", "scripted")
     assert (report["inputs"], report["value"]) == ({"n": "17"}, "1")
+
+
+@pytest.mark.parametrize(
+    ("answer", "value"), [("```python\nvalue_1 = '41'\n```", "42"), (refusal(500, "Down"), "4")], ids=["up", "down"]
+)
+def test_a_model_gives_values_to_the_fakes(project, answer, value):
+    (project / "ages.py").write_text("def next_age():\n    return int(input('Age? ')) + 1\n")
+    with ScriptedServer() as server:
+        server.say(answer)
+        done, report = silkline(project, "spot", "ages.py::next_age", "--base-url", server.base_url)
+    assert (report["value"], len(server.prompts), b"default values" in done.stderr) == (value, 1, value == "4")
+
+
+def test_the_terminal_hides_what_the_report_hides(project):
+    (project / "login.py").write_text(
+        "import os\nPASSWORD = 'tr0ub4dor333'\ndef enter(api_key):\n    word = PASSWORD\n    print(word, api_key)\n"
+        "    os.system('login ' + word)\n    raise ValueError(word)\n"
+    )
+    done, report = silkline(project, "spot", "login.py::enter", "--arg", "api_key='c0rrecthorse'", "--watch", "word")
+    assert report["output"] == "<hidden> <hidden>\n" and b"ValueError: <hidden>" in done.stdout
+    assert b"tr0ub4dor" not in done.stdout + done.stderr and b"c0rrect" not in done.stdout + done.stderr
 
 
 ACCOUNT = """\

@@ -4,6 +4,7 @@ import ast
 import asyncio
 import os
 import tokenize
+from contextlib import AbstractAsyncContextManager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,8 +15,7 @@ from silkline.sandbox.sandbox import Sandbox
 from silkline.store.home import silkline_home
 
 if TYPE_CHECKING:
-    from silkline.cli.narration import ModelOptions
-    from silkline.replay.spot.targets import Target
+    from silkline.replay.spot.recorded import RecordedRun
 
 
 def spot(
@@ -57,7 +57,7 @@ def spot(
         try:
             await asyncio.to_thread(import_module, "silkline.cli.spot_report")
             from silkline.cli.narration import ModelOptions, agrees
-            from silkline.cli.spot_report import conclude, read_watches
+            from silkline.cli.spot_report import conclude, read_watches, warn
             from silkline.store.settings import SettingsStore
             from silkline.workbench.permission import require_permission
 
@@ -67,12 +67,20 @@ def spot(
             except NeedsConsent as question:
                 if not agrees(f"{question} Run {qualname} all the same?"):
                     raise NeedsConsent(str(question), "Add --yes to run it all the same.") from None
-            if (options := ModelOptions(model, base_url)).are_given:
-                inputs |= await _from_model(options, home, function, given)
             seconds, memory_mb = settings.check_seconds, settings.check_memory_mb
-            async with run_function(
-                sandbox, environment, function, inputs, seconds=seconds, memory_mb=memory_mb
-            ) as recorded:
+
+            def running(advised: dict[str, str], values: dict[str, str]) -> AbstractAsyncContextManager["RecordedRun"]:
+                return run_function(
+                    sandbox, environment, function, inputs | advised, values, seconds=seconds, memory_mb=memory_mb
+                )
+
+            if (options := ModelOptions(model, base_url)).are_given and (adviser := options.open(home)):
+                from silkline.workbench.spot.terminal import advised_run
+
+                recording = advised_run(adviser, function, given, running, warn)
+            else:
+                recording = running({}, {})
+            async with recording as recorded:
                 return conclude(recorded.result, await read_watches(recorded, function, watches), text, report)
         finally:
             warming.cancel()
@@ -110,12 +118,3 @@ def _read(file: str) -> str:
         raise NotFound(f"There is no file {file}.", "Check its name, and the folder that you are in.") from None
     except (OSError, SyntaxError, UnicodeError) as error:
         raise BadInput(f"{file} cannot be read: {error}.") from None
-
-
-async def _from_model(options: "ModelOptions", home: Path, target: "Target", given: dict[str, str]) -> dict[str, str]:
-    """A parameter with a default keeps it."""
-    from silkline.workbench.spot.terminal import propose
-
-    fixed = {one.name: one.default for one in target.parameters if one.default is not None} | given
-    model = options.open(home)
-    return await propose(model, target, Path.cwd(), fixed) if model else {}

@@ -50,15 +50,23 @@ async def _first_step_in(target: Target, run: RecordedRun) -> int | None:
 
 def conclude(result: RunResult, watches: Watches, source: str, report: Path | None) -> int:
     """Returns the command's exit code."""
-    _show(result, watches)
+    inputs = [f"{name} = {text}" for name, text in (result.call.inputs if result.call else {}).items()]
+    secrets = secrets_in_code("\n".join([source, *inputs]))  # a report gets passed on, and so does a terminal's log
+    _show(result, watches, secrets)
     if report:
-        inputs = [f"{name} = {text}" for name, text in (result.call.inputs if result.call else {}).items()]
-        write_report(report, _content(result, watches, secrets_in_code("\n".join([source, *inputs]))))
+        write_report(report, _content(result, watches, secrets))
     return int(result.outcome != "returned")
 
 
-def _show(result: RunResult, watches: Watches) -> None:
-    say, error = Terminal(err=False).say, result.error
+def warn(text: str) -> None:
+    Terminal(err=True).say(text, "yellow")
+
+
+def _show(result: RunResult, watches: Watches, secrets: list[str]) -> None:
+    terminal, error = Terminal(err=False), result.error
+
+    def say(text: str, colour: str | None = None, bold: bool = False) -> None:
+        terminal.say(mask(text, secrets), colour, bold)
 
     def listing(heading: str, lines: list[str]) -> None:
         if lines:
@@ -89,7 +97,7 @@ def _show(result: RunResult, watches: Watches) -> None:
 
 
 def _content(result: RunResult, watches: Watches, secrets: list[str]) -> dict[str, Any]:
-    def masked(text: str | None) -> str | None:  # a report gets passed on
+    def masked(text: str | None) -> str | None:
         return text and mask(text, secrets)
 
     error = result.error

@@ -13,6 +13,8 @@ from silkline.workbench.spot.stage import Stage
 from silkline.workbench.tooling.context import make_context
 from silkline.workspace.policy import Policy
 
+MOST_VALUE_ROUNDS = 2  # a value can lead the run to further fakes
+
 
 def subject_of(target: Target) -> Subject:
     return Subject(target.path, target.text, target.qualname, target.lines, [one.name for one in target.parameters])

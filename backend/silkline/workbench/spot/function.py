@@ -17,14 +17,13 @@ from silkline.replay.spot.targets import Target, find_target
 from silkline.runtime.privacy import is_secret_file
 from silkline.workbench.models.feature import Models
 from silkline.workbench.parts import Parts
-from silkline.workbench.spot.advice import adviser_for
+from silkline.workbench.spot.advice import MOST_VALUE_ROUNDS, adviser_for
 from silkline.workbench.spot.cursor import file_source
 from silkline.workbench.spot.inputs import Case, Inputs
 from silkline.workbench.spot.stage import Stage
 from silkline.workbench.spot.surroundings import Surroundings
 
 THE_CODE = "the code"
-MOST_VALUE_ROUNDS = 2  # a value can lead the run to further fakes
 
 
 class FunctionReplay:
