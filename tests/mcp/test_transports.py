@@ -3,12 +3,15 @@ import socket
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx2
+import psutil
 import pytest
 
 from silkline.protocol import mcp as p
 from silkline.server.mcp.announcement import Announcement, find_backend
+from silkline.server.mcp.doors import Doors
 from silkline.workbench.workbench import Workbench
 from tests.kernels.consoles import until
 from tests.mcp.agents import User, over_http, over_stdio, served
@@ -83,6 +86,25 @@ async def test_a_call_that_a_killed_backend_drops_is_reported_and_the_next_one_w
         finally:
             backend.kill()
     assert list((silkline_home / "backends").iterdir()) == []
+
+
+async def test_a_backend_with_no_port_is_reached_through_a_private_socket(tmp_path, silkline_home):
+    def ports():
+        return {one.laddr.port for one in psutil.Process().net_connections() if one.status == "LISTEN"}
+
+    workbench = Workbench(tmp_path, None, lambda: None)
+    await workbench.start()
+    before, doors, user = ports(), Doors(workbench.mcp, silkline_home, None), User(workbench)
+    workbench.mcp.serve_through(doors)
+    path = Path(find_backend(silkline_home, tmp_path).port)
+    assert [stat.S_IMODE(one.stat().st_mode) for one in (path, path.parent)] == [0o600, 0o700]
+    assert ports() <= before
+    async with over_stdio(tmp_path) as agent:
+        await agent.does("get_consoles")
+        assert user.activity[-1].text == "Test agent: Looked at the consoles"
+        await doors.close()
+        await workbench.close()
+    assert not path.parent.exists()
 
 
 def test_the_nearest_backend_is_found_through_a_private_file(tmp_path, silkline_home):

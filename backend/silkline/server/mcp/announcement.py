@@ -14,14 +14,14 @@ from silkline.protocol.base import Model
 
 class Backend(Model):
     project: str  # as a file: URI, which can hold any name
-    port: int
+    port: int | str  # or the path of a Unix socket
     token: str  # it opens the link alone, and only in this life of the backend
 
 
 class Announcement:
     """Its lock is held for as long as the backend lives, so that nobody dials the port of one that was killed."""
 
-    def __init__(self, home: Path, port: int) -> None:
+    def __init__(self, home: Path, port: int | str) -> None:
         self.token = secrets.token_hex(24)
         self._port = port
         self._file = _folder(home) / f"{secrets.token_hex(8)}.json"

@@ -19,6 +19,7 @@ from silkline.protocol.mcp import McpPower
 from silkline.server.address import LOOPBACK
 from silkline.server.mcp.announcement import Backend, find_backend
 from silkline.server.mcp.outcome import Outcome, failure
+from silkline.server.mcp.private import SocketResolver
 
 if TYPE_CHECKING:
     from silkline.server.mcp.alone import Alone
@@ -113,13 +114,14 @@ class Bridge:
     async def _connect(self, backend: Backend, client: str) -> WebSocketClientConnection:
         about = {"name": client[:LONGEST_NAME], "allow": self._allowed, "folder": self._folder}
         query = urlencode(about, doseq=True, errors="replace")
+        resolver = SocketResolver(path=backend.port) if isinstance(backend.port, str) else None
         request = HTTPRequest(
-            f"ws://{LOOPBACK}:{backend.port}/mcp/link?{query}",
+            f"ws://{LOOPBACK}:{80 if resolver else backend.port}/mcp/link?{query}",
             headers={"Authorization": f"Bearer {backend.token}"},
             request_timeout=CONNECT_SECONDS,
         )
         try:
-            socket = await websocket_connect(request, max_message_size=LONGEST_ANSWER_BYTES)
+            socket = await websocket_connect(request, max_message_size=LONGEST_ANSWER_BYTES, resolver=resolver)
         except (OSError, HTTPClientError, WebSocketError) as error:
             raise Unavailable("The Silkline that serves this folder does not answer.", "Call again.") from error
         assert socket.protocol

@@ -3,6 +3,8 @@
 import asyncio
 import importlib
 import secrets
+import socket
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,7 @@ from silkline.server.address import LOOPBACK, Address, listen
 from silkline.server.mcp.announcement import Announcement, write_private
 from silkline.server.mcp.http import HttpHandler
 from silkline.server.mcp.link import LinkHandler
+from silkline.server.mcp.private import listen_privately
 from silkline.workbench.mcp.feature import Mcp
 
 if TYPE_CHECKING:
@@ -23,16 +26,19 @@ if TYPE_CHECKING:
 
 
 class Doors:
-    def __init__(self, mcp: Mcp, home: Path, address: Address) -> None:
+    def __init__(self, mcp: Mcp, home: Path, address: Address | None) -> None:
+        """The server at `address` must serve the `routes`. With none, `silkline mcp` gets a private socket."""
         self._mcp = mcp
         self._token_file = home / "mcp-token"
-        self._own_port = address.port
-        self._announcement = Announcement(home, address.port)
+        self._lifetime = ExitStack()
+        listener, self._own_port = (None, address.port) if address else listen_privately(self._lifetime)
+        self._announcement = Announcement(home, self._own_port)
         self._sessions: Sessions | None = None
         self._servers: list[HTTPServer] = []  # all but the last have stopped listening
         self._port: int | None = None
         self._http = URLSpec("/mcp/?", HttpHandler, {"doors": self})
         self.routes = [self._http, URLSpec("/mcp/link", LinkHandler, {"mcp": mcp, "token": self._announcement.token})]
+        self._private = [_serve(self.routes, listener)] if listener else []
 
     def announce(self, project: Path) -> None:
         self._announcement.write(project)
@@ -46,7 +52,7 @@ class Doors:
             self._port = None
             try:
                 if port and port != self._own_port:
-                    self._listen(port)
+                    self._servers.append(_serve([self._http], listen(port).listener))
             except SilklineError as error:
                 advice = "Another Silkline may have it. Choose another port, or use `silkline mcp`, which needs none."
                 return McpDoor(problem=f"{error.problem.message} {advice}")
@@ -70,18 +76,20 @@ class Doors:
 
     async def close(self) -> None:
         self._announcement.close()
-        for server in self._servers:
+        for server in (*self._private, *self._servers):
             server.stop()
             await server.close_all_connections()
+        self._lifetime.close()
         if self._sessions:
             await self._sessions.close()
-
-    def _listen(self, port: int) -> None:
-        listener = listen(port).listener
-        self._servers.append(HTTPServer(Application([self._http], log_function=lambda handler: None)))
-        self._servers[-1].add_socket(listener)
 
     def _made_token(self) -> str:
         if not (self._token_file.exists() and self._token_file.stat().st_size):
             write_private(self._token_file, secrets.token_hex(24))
         return self.http_token()
+
+
+def _serve(routes: list[URLSpec], listener: socket.socket) -> HTTPServer:
+    server = HTTPServer(Application([*routes], log_function=lambda handler: None))
+    server.add_socket(listener)
+    return server
