@@ -3,6 +3,7 @@
 On first use the program comes from conda-forge and the weights from Hugging Face, into .ollama/ in the checkout.
 """
 
+import json
 import os
 import shutil
 import socket
@@ -30,7 +31,6 @@ FILES = [
 NAME = "smol"
 
 _STORE = ROOT / ".ollama"
-_PREFIX = _STORE / "program"
 
 
 @dataclass
@@ -41,6 +41,13 @@ class RealOllama:
     @property
     def base_url(self) -> str:
         return f"{self.url}/v1"
+
+    @property
+    def weights(self) -> Path:
+        """A GGUF file."""
+        manifest = json.loads(next(_STORE.glob(f"models/manifests/*/library/{self.name}/latest")).read_bytes())
+        digest = next(one["digest"] for one in manifest["layers"] if one["mediaType"].endswith(".model"))
+        return _STORE / "models/blobs" / digest.replace(":", "-")
 
     def model(self, context_tokens: int = 8192) -> OllamaModel:
         return OllamaModel(Endpoint(self.url), self.name, context_tokens)
@@ -54,10 +61,7 @@ def real_ollama() -> Iterator[RealOllama]:
 
 @contextmanager
 def serving() -> Iterator[RealOllama]:
-    _STORE.mkdir(exist_ok=True)
-    lock = FileLock(_STORE / "lock")
-    with lock:
-        program = _program()
+    program = conda_program("ollama", PACKAGE, "program")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with tempfile.TemporaryDirectory() as home:
@@ -77,21 +81,24 @@ def serving() -> Iterator[RealOllama]:
                 while b"Listening on" not in log.read_bytes():
                     assert server.poll() is None, log.read_text()
                     time.sleep(0.05)
-                with lock:
+                with FileLock(_STORE / "lock"):
                     _create_model(program, environment)
                 yield RealOllama(f"http://127.0.0.1:{port}")
             finally:
                 server.terminate()
 
 
-def _program() -> str:
-    folders = os.pathsep.join(str(_PREFIX / folder) for folder in ("bin", "Library/bin"))
-    if not shutil.which("ollama", path=folders):
-        conda = shutil.which("micromamba") or shutil.which("conda")
-        assert conda, "The tests with a real model need micromamba or conda on PATH."
-        channel = ["--override-channels", "--channel", "conda-forge"]
-        subprocess.run([conda, "create", "--quiet", "--yes", "--prefix", _PREFIX, *channel, PACKAGE], check=True)
-    return shutil.which("ollama", path=folders)
+def conda_program(name: str, package: str, folder: str) -> str:
+    prefix = _STORE / folder
+    folders = os.pathsep.join(str(prefix / one) for one in ("bin", "Library/bin"))
+    _STORE.mkdir(exist_ok=True)
+    with FileLock(_STORE / "lock"):
+        if not shutil.which(name, path=folders):
+            conda = shutil.which("micromamba") or shutil.which("conda")
+            assert conda, "The tests with a real model need micromamba or conda on PATH."
+            channel = ["--override-channels", "--channel", "conda-forge"]
+            subprocess.run([conda, "create", "--quiet", "--yes", "--prefix", prefix, *channel, package], check=True)
+    return shutil.which(name, path=folders)
 
 
 def _create_model(program: str, environment: dict[str, str]) -> None:

@@ -65,7 +65,7 @@ class ScriptedServer:
     ) -> None:
         self.tools, self.infill, self.context_tokens, self.llama_cpp = tools, infill, context_tokens, llama_cpp
         self.models = ["scripted"]
-        self.routes: dict[str, Raw] = {}  # fixed answers, in place of the usual ones
+        self.routes: dict[str, Raw | Callable[[dict], Raw]] = {}  # in place of the usual answers
         self.requests: list[Received] = []
         self.hung_up = threading.Event()  # a client left before its reply's end
         self.closing = threading.Event()
@@ -109,7 +109,8 @@ class ScriptedServer:
     def answer(self, request: Received) -> Reply | Raw:
         self.requests.append(request)
         if request.path in self.routes:
-            return self.routes[request.path]
+            fixed = self.routes[request.path]
+            return fixed(request.body) if callable(fixed) else fixed
         if request.path not in STREAMS | INFILLS:
             facts = self._facts().get(request.path)
             return Raw(facts) if facts else refusal(404, "Not found")

@@ -10,7 +10,7 @@ from silkline.models import ollama
 from silkline.models.answer import Answer
 from silkline.models.compatible import CompatibleModel
 from silkline.models.endpoint import Endpoint
-from silkline.models.failures import ModelFailed, NoTools, Rejected, TooLong
+from silkline.models.failures import ModelFailed, NoInfill, NoTools, Rejected, TooLong
 from silkline.protocol.conversation import Abilities
 from tests.models.asking import SEARCH, ask, results_of
 from tests.models.replies import chunk
@@ -181,7 +181,7 @@ async def test_llama_cpp_is_asked_for_its_limits_and_fills_on_its_own_route(serv
     assert await model.abilities() == Abilities(context_tokens=2048, tools=False, infill=True)
     assert await model.infill("y = ", "\n", 8, []) == "x + 1"
     assert (server.requests[-1].path, server.prompts[0]["input_suffix"]) == ("/infill", "\n")
-    with pytest.raises(Rejected):
+    with pytest.raises(NoInfill):
         await model.infill("y = ", "\n", 8, [])
     assert not (await model.abilities()).infill
 

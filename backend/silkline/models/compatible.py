@@ -11,7 +11,8 @@ from silkline.models import chat_wire, responses_wire
 from silkline.models.answer import Answer
 from silkline.models.connection import LOOKUP_SECONDS, connect
 from silkline.models.endpoint import Endpoint, is_cloud_model, is_loopback
-from silkline.models.failures import ModelFailed, NoTools, Rejected, TooLong
+from silkline.models.failures import ModelFailed, NoInfill, NoTools, Rejected, TooLong
+from silkline.models.filling import PASSING_FAULTS, Filler, Gap
 from silkline.protocol.conversation import Abilities, Completion, Delta, Message, Prompt
 
 Json = dict[str, Any]
@@ -41,17 +42,19 @@ class CompatibleModel:
         self._described: Abilities | None = None
         self._learnt: Json = {}  # abilities, from the server's refusals
         self._rejected: set[str] = set()
+        self._filler = Filler(endpoint, name)
+        self._is_llama_cpp = False
 
     async def abilities(self) -> Abilities:
-        usual = Abilities(context_tokens=self._context_tokens or USUAL_CONTEXT, tools=True, infill=False)
+        usual = Abilities(context_tokens=self._context_tokens or USUAL_CONTEXT, tools=True, infill=True)
         if self._described is None:
             try:
                 self._described = await self._describe(usual)
-            except Rejected:  # many servers chat without listing their models
-                self._described = usual
+            except Rejected as error:  # many servers chat without listing their models
+                self._described = None if error.status in PASSING_FAULTS else usual  # llama.cpp's 503 while it loads
             except ModelFailed:  # if it lasts, the chat request will report it
                 pass
-        return (self._described or usual).model_copy(update=self._learnt)
+        return (self._described or usual).model_copy(update=self._learnt | {"infill": self._filler.is_possible})
 
     async def chat(self, prompt: Prompt, on_delta: Callable[[Delta], None]) -> Completion:
         prompt = prompt.model_copy(update={"messages": [self._own(message) for message in prompt.messages]})
@@ -69,25 +72,18 @@ class CompatibleModel:
                 if not self._adapt(error):
                     raise
 
-    async def infill(self, prefix: str, suffix: str, max_tokens: int, stop: list[str]) -> str:
-        """Only llama.cpp has this, on a route of its own: a `suffix` on /v1 is ignored."""
+    async def infill(self, prefix: str, suffix: str, max_tokens: int, stop: list[str], temperature: float = 0) -> str:
         if not (await self.abilities()).infill:
-            raise ModelFailed(f"{self.name} cannot complete code in the middle of a file.", "Pick a code model.")
-        body = {"input_prefix": prefix, "input_suffix": suffix, "n_predict": max_tokens, "stop": stop, "temperature": 0}
-        try:
-            async with connect(self._endpoint) as connection:
-                return str((await connection.json(f"{self._root}/infill", body))["content"])
-        except Rejected as error:
-            if error.status == 501:
-                self._learnt["infill"] = False
-            raise
+            raise NoInfill(self.name)
+        fill = self._filler.fill_by_llama_cpp if self._is_llama_cpp else self._filler.fill
+        return await fill(Gap(prefix, suffix, max_tokens, stop, temperature))
 
     async def _describe(self, usual: Abilities) -> Abilities:
         listed = await list_models(self._endpoint)
         async with connect(self._endpoint, LOOKUP_SECONDS) as connection:
             entry = listed.get(self.name) or listed.get(f"{self.name}:latest", {})
             context = next((entry[field] for field in CONTEXT_FIELDS if entry.get(field)), usual.context_tokens)
-            tools, infill = "tools" in (entry.get("supported_parameters") or ["tools"]), False
+            tools = "tools" in (entry.get("supported_parameters") or ["tools"])
             if entry.get("owned_by") == "library":
                 context = OLLAMA_CONTEXT
             # llama.cpp ignores the model's name, and silently drops tools that the template has no place for.
@@ -95,8 +91,9 @@ class CompatibleModel:
                 with suppress(Rejected):
                     props = await connection.json(f"{self._root}/props")
                     context = props["default_generation_settings"].get("n_ctx") or context
-                    tools, infill = props.get("chat_template_caps", {}).get("supports_tool_calls", True), True
-            return Abilities(context_tokens=self._context_tokens or context, tools=tools, infill=infill)
+                    tools = props.get("chat_template_caps", {}).get("supports_tool_calls", True)
+                    self._is_llama_cpp = True
+            return Abilities(context_tokens=self._context_tokens or context, tools=tools, infill=True)
 
     async def _ask(self, prompt: Prompt, on_delta: Callable[[Delta], None]) -> Completion:
         await asyncio.to_thread(importlib.import_module, "silkline.models.sdk")

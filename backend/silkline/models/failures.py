@@ -32,6 +32,17 @@ class Rejected(ModelFailed):
         self.detail, self.status = detail, status
 
 
+class NoInfill(ModelFailed):
+    code = "no_infill"
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} cannot complete code in the middle of a file.", "Pick a code model.")
+
+
+class Malformed(ModelFailed):
+    pass
+
+
 class NoTools(Rejected):
     code = "no_tools"
 
@@ -67,8 +78,8 @@ def cut_short(host: str) -> ModelFailed:
     return ModelFailed(f"The reply from {host} broke off before its end.", "Retry.")
 
 
-def malformed(host: str) -> ModelFailed:
-    return ModelFailed(
+def malformed(host: str) -> Malformed:
+    return Malformed(
         f"{host} sent something that is not a model's reply.",
         "Retry. If it happens again, check the address, and whether the network wants you to log in.",
     )

@@ -10,7 +10,7 @@ from silkline.models.answer import Answer
 from silkline.models.chat_wire import arguments_of
 from silkline.models.connection import LOOKUP_SECONDS, Connection, connect
 from silkline.models.endpoint import Endpoint, is_loopback
-from silkline.models.failures import ModelFailed, cut_short
+from silkline.models.failures import NoInfill, cut_short
 from silkline.protocol.conversation import Abilities, Completion, Delta, Message, Prompt, ToolCall
 from silkline.protocol.models import ModelDownload
 
@@ -90,10 +90,10 @@ class OllamaModel:
             await _stream(connection, "/api/chat", body, on_line)
             return answer.complete(self._endpoint.host)
 
-    async def infill(self, prefix: str, suffix: str, max_tokens: int, stop: list[str]) -> str:
+    async def infill(self, prefix: str, suffix: str, max_tokens: int, stop: list[str], temperature: float = 0) -> str:
         if not (await self.abilities()).infill:
-            raise ModelFailed(f"{self.name} cannot complete code in the middle of a file.", "Pick a code model.")
-        body = await self._request(temperature=0, num_predict=max_tokens, stop=stop or None)
+            raise NoInfill(self.name)
+        body = await self._request(temperature=temperature, num_predict=max_tokens, stop=stop or None)
         # An empty suffix would turn this into a chat, and an empty prompt only loads the model.
         body |= {"prompt": prefix or "\n", "suffix": suffix or "\n", "stream": False}
         async with connect(self._endpoint) as connection:

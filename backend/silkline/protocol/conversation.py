@@ -50,7 +50,7 @@ class Completion(Model):
 class Abilities(Model):
     context_tokens: int
     tools: bool
-    infill: bool
+    infill: bool  # some servers show only at the first request that they cannot
 
 
 class LanguageModel(Protocol):
@@ -65,4 +65,6 @@ class LanguageModel(Protocol):
 
     async def chat(self, prompt: Prompt, on_delta: Callable[[Delta], None]) -> Completion: ...
 
-    async def infill(self, prefix: str, suffix: str, max_tokens: int, stop: list[str]) -> str: ...
+    async def infill(
+        self, prefix: str, suffix: str, max_tokens: int, stop: list[str], temperature: float = 0
+    ) -> str: ...

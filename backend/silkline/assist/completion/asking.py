@@ -1,12 +1,15 @@
 """Asks a model what comes at the cursor: by fill-in-the-middle where it can do that, and else in a chat."""
 
+import asyncio
 import keyword
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from silkline.assist.completion.cursor import Around, indent_of
 from silkline.assist.edits.reading import without_reasoning
+from silkline.models.failures import NoInfill
 from silkline.protocol.conversation import LanguageModel, Message, Prompt
 from silkline.protocol.errors import SilklineError
 
@@ -21,6 +24,8 @@ BEFORE, AFTER, BACKGROUND = 4000, 1000, 2400
 CHARACTERS_PER_TOKEN = 2  # errs low
 INSTRUCTION_TOKENS = 120
 ECHO_TOKENS = 48  # for the fence and the repeated start of the line
+SAMPLE_TEMPERATURES = (0.7, 1.0)  # of the alternatives under fill-in-the-middle
+SAMPLE_TOKENS, SAMPLE_SECONDS = 48, 2
 _FENCED = re.compile(r"^ *```[\w+-]*[ \t]*\n(.*?)(?:^ *```|\Z)", re.M | re.S)
 _THREE_WORDS = re.compile(r"(?=\b([A-Za-z']+),? ([A-Za-z']+) ([A-Za-z']+)\b)")
 
@@ -30,7 +35,7 @@ class Question:
     around: Around
     background: Callable[[Around, int], str]  # for the code that fits, in so many characters
     max_tokens: int
-    several: bool  # asks for alternatives too, where one request can bring them
+    several: bool  # asks for alternatives too
 
 
 def hide_secrets(around: Around, redact: Callable[[str], str]) -> Around | None:
@@ -49,16 +54,28 @@ async def continuations(model: LanguageModel, question: Question) -> list[str]:
     background = question.background(around, int(BACKGROUND * share))
     if abilities.infill:
         stop = ["\n"] if around.line_after.strip() else ["\n\n\n"]
-        try:
-            return [await model.infill(background + around.before, around.after, max_tokens, stop)]
-        except SilklineError:
-            if (await model.abilities()).infill:  # llama.cpp says only now that its model cannot
-                raise
+        gap = Around(background + around.before, around.after)
+        with suppress(NoInfill):  # some servers show it only now
+            best = await model.infill(gap.before, gap.after, max_tokens, stop)
+            return [best, *(await _samples(model, gap, best, min(max_tokens, SAMPLE_TOKENS)) if several else [])]
     code = f"```python\n{background}{around.before}{CURSOR}{around.after}\n```{ALTERNATIVES * several}"
     messages = [Message(role="system", content=INSTRUCTION), Message(role="user", content=code)]
     prompt = Prompt(messages=messages, temperature=0, max_tokens=(max_tokens + ECHO_TOKENS) * (3 if several else 1))
     reply = await model.chat(prompt, lambda _: None)
     return [_past_the_echo(one, around) for one in _code_in(reply.message.content)]
+
+
+async def _samples(model: LanguageModel, gap: Around, best: str, max_tokens: int) -> list[str]:
+    """Other ways to write the first line of the best answer. It is not held up for long, and never lost, for them."""
+    lead, found = best[: best.rfind("\n", 0, len(indent_of(best))) + 1], []
+
+    async def sample(temperature: float) -> None:
+        with suppress(SilklineError):
+            found.append(lead + await model.infill(gap.before + lead, gap.after, max_tokens, ["\n"], temperature))
+
+    with suppress(TimeoutError):
+        await asyncio.wait_for(asyncio.gather(*map(sample, SAMPLE_TEMPERATURES)), SAMPLE_SECONDS)
+    return found
 
 
 def _code_in(reply: str) -> list[str]:

@@ -48,6 +48,11 @@ def background(around: Around, variables: Mapping[str, Value], definitions: list
     return "".join(f"# {line}\n" for section in sections for line in section.splitlines()) + "\n" * bool(sections)
 
 
+def structure_of(variables: Mapping[str, Value]) -> int:
+    """It changes when what a model would be told of them does."""
+    return hash(frozenset(_describe(name, value) for name, value in variables.items()))
+
+
 def _fitting(texts: Iterable[str], room: int) -> list[str]:
     kept = []
     for text in texts:
