@@ -293,6 +293,13 @@ class ShowCase(Model):
     case: int
 
 
+class MoveCase(Model):
+    """To the next edge case, or with -1 to the previous one. After the last comes the first."""
+
+    type: Literal["move_case"] = "move_case"
+    offset: int = 1
+
+
 class SetDigDeep(Model):
     type: Literal["set_dig_deep"] = "set_dig_deep"
     enabled: bool
@@ -360,6 +367,7 @@ FunctionCommand = SetInput | NewInputs | DescribeInputs | FindEdgeCases | ShowCa
 ReplayCommand = (
     RunFunction | ReplayFailure | RunAgain | SetValue | SourceEdited | SourceSaved | StopSpot | CloseReplay
     | SteppingCommand | FunctionCommand | WriteRegressionTest | ListFunctions | ListLiveVariables | RunSelfCheck
+    | MoveCase
 )  # fmt: skip
 SpotCommand = ReplayCommand | SetDigDeep
 SpotHostMessage = ShowReplay | StartDebugger

@@ -41,6 +41,10 @@ class Stepping(QObject):
             add("Replay to this line", self._seek_line, in_menu=True),
             add("Open in debugger", lambda _: self._link.request({"type": "open_in_debugger"}), in_menu=True),
         ]
+        self._for_cases = [
+            add("Next edge case", lambda _: self._move_case(1), keys="Alt+PgDown"),
+            add("Previous edge case", lambda _: self._move_case(-1), keys="Alt+PgUp"),
+        ]
 
         self._keys = {name: QShortcut(plugin.get_main()) for name in BORROWED}
         for name, key in self._keys.items():
@@ -57,10 +61,15 @@ class Stepping(QObject):
         has_replay, can_step = self._offered
         for action in self._for_steps:
             action.setVisible(can_step)  # which disables it too
+        for action in self._for_cases:
+            action.setVisible(has_replay)  # a case may have no steps
         for name, key in self._keys.items():
             key.setEnabled(has_replay if name == STOP else can_step)
             if key.isEnabled():
                 key.setKey(QKeySequence(CONF.get_shortcut("_", name)))
+
+    def _move_case(self, offset: int) -> None:
+        self._link.request({"type": "move_case", "offset": offset})
 
     def _seek_line(self, editor: Any) -> None:
         line = editor.textCursor().blockNumber() + 1

@@ -1,8 +1,12 @@
 """Running a function from the panel, and stepping through it."""
 
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.spyder.session import wait_for
+from tests.models.scripted import Reply
 from tests.workbench.spot.viewer import SITES
 
 
@@ -96,3 +100,19 @@ def test_inputs_are_described_to_a_model(model, panel):
     panel.page.keyboard.press("Enter")
     expect(panel.page.get_by_role("log")).to_contain_text("Now it is all.")
     expect(panel.page.get_by_text("Returned 1.0")).to_be_visible()
+
+
+def test_a_description_takes_the_place_of_a_busy_run_and_further_typing_is_kept(model, panel):
+    slow, box = threading.Event(), panel.page.get_by_label("Describe the inputs")
+    never = Reply("Never.", hold=threading.Event())
+    model.say("```python\npart = 1\nwhole = 4\n```", never, Reply("Half.\n```python\npart = 2\n```", hold=slow))
+    pick(panel, "share")
+    panel.button("Describe inputs").click()
+    for number, words in enumerate(["a third", "no, half"], 2):
+        box.fill(words)
+        box.press("Enter")
+        wait_for(lambda number=number: len(model.prompts) == number, "the request")
+    box.fill("and then")
+    slow.set()
+    expect(panel.page.get_by_text("Returned 0.5")).to_be_visible()
+    expect(box).to_have_value("and then")

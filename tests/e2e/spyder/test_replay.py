@@ -150,6 +150,21 @@ def test_the_step_is_scrolled_to_and_a_lost_backend_leaves_nothing_behind(spyder
     wait_for(spyder.host_is_linked, "the link")
 
 
+def test_keys_move_between_edge_cases(spyder, page, rates):
+    spyder.press("Ctrl+Alt+Return")
+    status_shows(spyder, "Returned 10.0")
+    spyder.press("Alt+PgDown")
+    wait_for(lambda: "no edge cases" in spyder.status_message(), "the message")
+    page.click("Edge cases")
+    status_shows(spyder, "ZeroDivisionError")
+    spyder.open_file(rates, 5)
+    spyder.press("Alt+PgUp")
+    status_shows(spyder, "Returned")
+    spyder.press("Alt+PgDown")
+    status_shows(spyder, "ZeroDivisionError")
+    assert spyder.painted_step()["lines"] == [8]
+
+
 def test_outside_a_function_the_status_bar_says_so(spyder, rates):
     spyder.open_file(rates, 1)
     spyder.press("Ctrl+Alt+Return")

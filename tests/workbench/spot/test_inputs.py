@@ -47,6 +47,9 @@ async def test_edge_cases_are_marked_respect_pins_and_become_tests(viewer):
     assert replay.unreached == [11]
     await viewer.act(s.ShowCase(case=list(endings).index("visits is 0")))
     assert viewer.inputs["visits"] == "0"
+    await viewer.act(s.ShowCase(case=0))
+    assert (await viewer.act(s.MoveCase(offset=-1))).case == len(endings) - 1
+    assert (await viewer.act(s.MoveCase())).case == 0
 
     replay = await viewer.run(visits="3")
     assert not any(one.title.startswith("visits") for one in replay.cases)

@@ -57,6 +57,10 @@ class Commands:
             case s.SetValue():
                 replay = self._replay()
                 await replay.stage.work(lambda: replay.set_value(command.expression, command.value))
+            case s.MoveCase():
+                function = self._function()
+                function.inputs.move(command.offset)  # at once, so that quick presses add up
+                await function.stage.work(lambda: function.run(may_ask_model=False))
             case _:
                 function = self._function()
                 await function.stage.work(lambda: self._with_function(function, command))

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
 from silkline.protocol import spot as s
-from silkline.protocol.errors import BadInput
+from silkline.protocol.errors import BadInput, NotFound
 from silkline.protocol.runs import RunResult
 from silkline.replay.spot.calls import check_expression
 from silkline.replay.spot.live import Live, copy_live
@@ -108,6 +108,11 @@ class Inputs:
                 kept.append(case)
         self.cases = kept[:MOST_CASES]
         self.case = self.case if self.case in self.cases else self.cases[0]
+
+    def move(self, offset: int) -> None:
+        if len(self.cases) == 1:
+            raise NotFound("There are no edge cases yet.", "Choose Edge cases in the Replay view.")
+        self.case = self.cases[(self.cases.index(self.case) + offset) % len(self.cases)]
 
     def describe(self, replay: s.Replay) -> None:
         expressions, copied, result = self.expressions(self.case), self.copied, self.case.result

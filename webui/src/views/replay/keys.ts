@@ -21,11 +21,11 @@ export function onReplayKey(event: KeyboardEvent): void {
   if (isTaken || event.defaultPrevented || event.metaKey) return;
   const how = MOVES[(event.shiftKey ? "Shift+" : "") + event.key];
   const offset = CASES[event.key];
-  const { cases = [], case: shown = 0 } = replay.value ?? {};
+  const { cases = [] } = replay.value ?? {};
   if (how && moment.value && !event.ctrlKey && !event.altKey) {
     void (event.repeat ? glide : send)({ type: "step_replay", how });
   } else if (offset && cases.length > 1) {
-    void send({ type: "show_case", case: (shown + offset + cases.length) % cases.length });
+    void send({ type: "move_case", offset });
   } else return;
   event.preventDefault();
 }

@@ -9,14 +9,16 @@ import { toneOf } from "../Heading";
 import { Inputs } from "../panes/Inputs";
 
 export function Describe({ replay }: { replay: Replay }) {
-  const { conversation, outcome, busy } = replay;
+  const { conversation, outcome } = replay;
   const [typed, setTyped] = useState("");
   // What was typed stays until it has been answered, so that a failure loses nothing.
-  useLayoutEffect(() => setTyped(""), [conversation.length]);
+  const answered = conversation[conversation.length - 2]?.text;
+  useLayoutEffect(() => setTyped((now) => (now.trim() === answered ? "" : now)), [conversation.length, answered]);
 
+  /** It takes the place of any run that is under way. */
   function describe(event: Event) {
     event.preventDefault();
-    if (typed.trim() && !busy) void send({ type: "describe_inputs", text: typed.trim() });
+    if (typed.trim()) void send({ type: "describe_inputs", text: typed.trim() });
   }
 
   return (
@@ -38,9 +40,7 @@ export function Describe({ replay }: { replay: Replay }) {
             value={typed}
             onInput={(event) => setTyped(event.currentTarget.value)}
           />
-          <Button primary unavailable={busy !== ""}>
-            Run
-          </Button>
+          <Button primary>Run</Button>
         </form>
       ) : (
         <div class="actions">
