@@ -15,6 +15,7 @@ from silkline.protocol.host import (
     OpenFile,
     ReadBuffers,
     ReadView,
+    RunCell,
 )
 from silkline.workbench.workbench import Workbench
 from tests.kernels.consoles import IPYKERNEL, started, until
@@ -60,7 +61,7 @@ class Panel:
 class Editor(MemoryEditor):
     def __init__(self, workbench):
         super().__init__({})
-        self.opened, self._tasks, self.view = [], [], EditorView()
+        self.opened, self.ran, self._tasks, self.view = [], [], [], EditorView()
         self.client = workbench.connect(
             lambda one: self._tasks.append(asyncio.create_task(self._answer(one))), host=True
         )
@@ -70,7 +71,11 @@ class Editor(MemoryEditor):
             case OpenFile():
                 self.opened.append((request.path, request.line))
             case ReadBuffers():
-                self.client.receive(HostAnswer(id=request.id, buffers=await self.read(request.paths)))
+                buffers, notebooks = await self.read(request.paths), await self.notebooks(request.paths)
+                self.client.receive(HostAnswer(id=request.id, buffers=buffers, notebooks=notebooks))
+            case RunCell():
+                self.ran.append(request.path)
+                self.client.receive(HostAnswer(id=request.id))
             case ReadView():
                 self.client.receive(HostAnswer(id=request.id, view=self.view))
             case EditBuffers():

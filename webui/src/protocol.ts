@@ -42,6 +42,7 @@ export interface ApplyFix {
   type: "apply_fix";
   card: string;
   fix: string;
+  run: boolean;
 }
 
 /** Writes exactly these files, all or none. The panel sends it once the user has confirmed the list. */
@@ -460,6 +461,7 @@ export interface Fix {
   can_apply: boolean;
   code: string;
   applied: boolean;
+  runs: string[];
 }
 
 export interface FunctionEntry {

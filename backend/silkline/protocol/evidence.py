@@ -14,6 +14,10 @@ class Source(Model):
     text: str
     path: str | None = None  # None for a cell, and for a pasted file that is not on this machine
     partial: bool = False  # only the lines that a pasted traceback shows; the others are blank
+    typed: str | None = None  # a cell as it was typed, magics and all; in a notebook, `text` keeps its line numbers
+    cell_id: str | None = None  # what the front end sent with it
+    cell: str | None = None  # the address of the notebook's cell that it is
+    shifts: list[tuple[int, int]] = []  # from each of these lines on, how far `text` is below what was compiled
 
 
 class Span(Model):

@@ -96,6 +96,10 @@ class BufferEdit(Model):
     path: str
     sha256: str  # of the UTF-8 text that the edits were made for
     edits: list[LineEdit]  # in order, and all counted in the unedited text
+    # For a code cell that is not there yet, and so is empty: make it with the id in `path`, below the cell with
+    # this id, or with "" at the top.
+    new_below: str | None = None
+    remove: bool = False  # takes such a cell out again
 
 
 class EditBuffers(Model):

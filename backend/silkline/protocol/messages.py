@@ -126,6 +126,7 @@ class ApplyFix(Model):
     type: Literal["apply_fix"] = "apply_fix"
     card: str
     fix: str
+    run: bool = False  # then run the fix's cells in the user's kernel
 
 
 class UndoFix(Model):

@@ -17,6 +17,17 @@ _RUN_MAGIC = re.compile(
     r"""get_ipython\(\)\.run_line_magic\('(?:run|runfile|runcell)', ["'].*?(?P<path>(?:[A-Z]:)?/.+?\.py)\b"""
 )
 
+# By the cell's place in the history: its id in a notebook, and its text.
+_cell_ids: dict[int, tuple[str | None, str]] = {}
+
+
+def remember_cell(ipython: Any, info: Any) -> None:
+    """For IPython's `pre_run_cell`, which comes before the cell is added to the history."""
+    if info.store_history:
+        cell_id = getattr(info, "cell_id", None)
+        place = len(ipython.history_manager.input_hist_raw)
+        _cell_ids[place] = cell_id if isinstance(cell_id, str) else None, info.raw_cell
+
 
 class Shell:
     """The console that ran the failing code. Outside IPython it knows no cells."""

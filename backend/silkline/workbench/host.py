@@ -1,9 +1,11 @@
 """An editor host at the other end of a websocket, as the workspace's Editor."""
 
 import asyncio
+from contextlib import suppress
 from itertools import count
 
-from silkline.protocol.errors import Stale, Unavailable, Unwritable
+from silkline.protocol.cells import Cell, is_cell, split_address
+from silkline.protocol.errors import NotFound, Stale, Unavailable, Unwritable
 from silkline.protocol.host import (
     BufferEdit,
     EditBuffers,
@@ -13,11 +15,14 @@ from silkline.protocol.host import (
     OpenFile,
     ReadBuffers,
     ReadView,
+    RunCell,
     RunInConsole,
     SaveBuffer,
 )
 from silkline.protocol.messages import ServerMessage
 from silkline.workbench.board import Send
+from silkline.workspace.notebooks.cells import cell_text
+from silkline.workspace.notebooks.naming import remember_order
 
 ANSWER_SECONDS = 15
 
@@ -31,7 +36,16 @@ class Host:
         self._closed = False
 
     async def read(self, paths: list[str] | None) -> dict[str, str]:
-        return (await self._request(ReadBuffers(id=next(self._numbers), paths=paths))).buffers
+        answer = await self._read(paths and list(dict.fromkeys(split_address(path)[0] for path in paths)))
+        texts = {path: text for path, text in answer.buffers.items() if paths is None or path in paths}
+        for address in filter(is_cell, paths or []):
+            if (cells := answer.notebooks.get(split_address(address)[0])) is not None:
+                with suppress(NotFound):
+                    texts[address] = cell_text(cells, address)
+        return texts
+
+    async def notebooks(self, paths: list[str] | None) -> dict[str, list[Cell]]:
+        return (await self._read(paths)).notebooks
 
     async def view(self) -> EditorView:
         return (await self._request(ReadView(id=next(self._numbers)))).view or EditorView()
@@ -40,10 +54,13 @@ class Host:
         await self._request(EditBuffers(id=next(self._numbers), buffers=buffers))
 
     async def save(self, path: str) -> None:
-        await self._request(SaveBuffer(id=next(self._numbers), path=path))
+        await self._request(SaveBuffer(id=next(self._numbers), path=split_address(path)[0]))
 
     async def run(self, console: str, code: str) -> None:
         await self._request(RunInConsole(id=next(self._numbers), console=console, code=code))
+
+    async def run_cell(self, address: str) -> None:
+        await self._request(RunCell(id=next(self._numbers), path=address))
 
     def open(self, path: str, line: int) -> None:
         self._send(OpenFile(path=path, line=line))
@@ -61,7 +78,15 @@ class Host:
             if not waiting.done():
                 waiting.set_result(None)
 
-    async def _request(self, request: ReadBuffers | ReadView | EditBuffers | SaveBuffer | RunInConsole) -> HostAnswer:
+    async def _read(self, paths: list[str] | None) -> HostAnswer:
+        answer = await self._request(ReadBuffers(id=next(self._numbers), paths=paths))
+        for notebook, cells in answer.notebooks.items():
+            remember_order(notebook, cells)
+        return answer
+
+    async def _request(
+        self, request: ReadBuffers | ReadView | EditBuffers | SaveBuffer | RunInConsole | RunCell
+    ) -> HostAnswer:
         answer: HostAnswer | None = None
         if not self._closed:
             waiting = self._waiting[request.id] = asyncio.get_running_loop().create_future()

@@ -4,7 +4,9 @@ import os
 import stat
 from dataclasses import dataclass
 
+from silkline.protocol.cells import is_cell
 from silkline.protocol.errors import BadInput, NotFound, Stale, Unavailable, Unwritable
+from silkline.workspace.notebooks.naming import cell_label
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,15 @@ def require_writable(path: str) -> None:
         raise Unwritable(f"{path} is read-only.", "Make it writable, or edit a copy.")
 
 
+def shown_name(path: str) -> str:
+    return cell_label(path) if is_cell(path) else path
+
+
 def changed_since(path: str) -> Stale:
-    return Stale(f"{path} has changed since this edit was made.", "Nothing was written, so that your changes are kept.")
+    return Stale(
+        f"{shown_name(path)} has changed since this edit was made.",
+        "Nothing was written, so that your changes are kept.",
+    )
 
 
 def overwrite(path: str, expected: bytes, data: bytes) -> None:

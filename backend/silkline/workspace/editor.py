@@ -1,6 +1,7 @@
 import hashlib
 from typing import Protocol
 
+from silkline.protocol.cells import Cell, cell_address, split_address, split_new_id
 from silkline.protocol.host import BufferEdit, LineEdit
 from silkline.protocol.patches import Change
 from silkline.workspace.lines import differences, split_lines
@@ -10,7 +11,10 @@ class Editor(Protocol):
     """The open buffers of an editor host. Texts have LF line ends and no BOM."""
 
     async def read(self, paths: list[str] | None) -> dict[str, str]:
-        """The text of those of these files that are open, under the paths given; with None, of all."""
+        """The text of those of these files and cells that are open, under the paths given; with None, of all files."""
+
+    async def notebooks(self, paths: list[str] | None) -> dict[str, list[Cell]]:
+        """The same for notebooks that are open as cells."""
 
     async def edit(self, buffers: list[BufferEdit]) -> None:
         """Edits every buffer or none. Raises Stale, Unwritable or Unavailable."""
@@ -24,4 +28,10 @@ def buffer_edit(change: Change) -> BufferEdit:
         for span in differences(old, new)
     ]
     digest = hashlib.sha256(change.before.encode(errors="surrogatepass")).hexdigest()
-    return BufferEdit(path=change.source, sha256=digest, edits=edits)
+    edit = BufferEdit(path=change.source, sha256=digest, edits=edits)
+    notebook, cell_id = split_address(change.source)
+    own, below = split_new_id(cell_id or "")
+    if below is not None:
+        edit.path, edit.remove = cell_address(notebook, own), not change.after
+        edit.new_below = None if change.before else below
+    return edit

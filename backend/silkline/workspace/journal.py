@@ -16,7 +16,7 @@ from filelock import FileLock
 from silkline.protocol.base import Model
 from silkline.protocol.errors import SilklineError
 from silkline.protocol.patches import Change
-from silkline.workspace.disk import Rewrite, overwrite, read_bytes
+from silkline.workspace.disk import Rewrite, overwrite, read_bytes, shown_name
 from silkline.workspace.encoding import decode
 
 
@@ -93,7 +93,8 @@ class Journal:
         sentences = [f"Silkline stopped while editing {names}, so that edit was taken back."]
         sentences += self.roll_back(rewrites)
         sentences += [
-            f"If {change.source} still shows that edit in the editor, undo it there." for change in plan.buffers
+            f"If {shown_name(change.source)} still shows that edit in the editor, undo it there."
+            for change in plan.buffers
         ]
         return Recovery(sentences, plan.buffers)
 

@@ -5,11 +5,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from silkline.protocol.errors import BadInput
+from silkline.protocol.cells import Cell, is_cell, split_address
+from silkline.protocol.errors import BadInput, Unwritable
 from silkline.protocol.patches import Change
 from silkline.workspace import disk
 from silkline.workspace.disk import Rewrite
 from silkline.workspace.encoding import decode, require_encodable, splice
+from silkline.workspace.notebooks.planning import as_open, rewrite_notebook
 
 
 @dataclass(frozen=True)
@@ -18,30 +20,53 @@ class Applied:
 
     changes: list[Change]
     buffers: list[Change] = field(default_factory=list)  # under the names that the editor knows
-    files: dict[str, Rewrite] = field(default_factory=dict)  # by the change's source
+    files: dict[str, Rewrite] = field(default_factory=dict)  # by the change's source; a notebook's cells share one
+
+    @property
+    def rewrites(self) -> list[Rewrite]:
+        return list({rewrite.path: rewrite for rewrite in self.files.values()}.values())
 
 
-def plan_edit(changes: list[Change], open_texts: Mapping[str, str], undone: Applied | None) -> Applied:
+def plan_edit(
+    changes: list[Change],
+    open_texts: Mapping[str, str],
+    open_notebooks: Mapping[str, list[Cell]],
+    undone: Applied | None,
+) -> Applied:
     """With `undone`, the changes reverse that edit, and its files get their exact bytes back."""
-    if len({disk.identity(change.source) for change in changes}) < len(changes):
-        raise BadInput("This edit changes the same file twice.")
-    open_names = {disk.identity(name): name for name in open_texts}
-    plan = Applied(changes)
+    by_file: dict[tuple[int, int] | str, list[Change]] = {}
     for change in changes:
-        path = change.source
         if re.search("[\r\ud800-\udfff]", change.after) and not undone:
-            raise BadInput(f"The new text for {path} holds a carriage return or a broken character.")
+            name = disk.shown_name(change.source)
+            raise BadInput(f"The new text for {name} holds a carriage return or a broken character.")
+        by_file.setdefault(disk.identity(split_address(change.source)[0]), []).append(change)
+    # A link and its target are one file, whichever of them is open.
+    text_names, notebook_names = ({disk.identity(name): name for name in one} for one in (open_texts, open_notebooks))
+    plan = Applied(changes)
+    for file, (change, *others) in by_file.items():
+        path, group = split_address(change.source)[0], [change, *others]
+        if others and not all(is_cell(one.source) for one in group):
+            raise BadInput("This edit changes the same file twice.")
         disk.require_writable(path)
-        # A link and its target are one file, whichever of them is open.
-        name = path if path in open_texts else open_names.get(disk.identity(path))
-        if name is None:
-            plan.files[path] = _rewrite(change, undone.files.get(path) if undone else None)
-            continue
-        if open_texts[name] != change.before:
+        name = path if path in open_texts else text_names.get(file)
+        notebook = path if path in open_notebooks else notebook_names.get(file)
+        earlier = [undone.files.get(one.source) for one in group] if undone else [None]
+        if notebook and is_cell(change.source):
+            plan.buffers.extend(as_open(group, notebook, open_notebooks[notebook]))
+        elif notebook or (name and is_cell(change.source)):
+            how = "as a notebook, so only its cells can be edited" if notebook else "as plain text"
+            raise Unwritable(f"{path} is open {how}.", "Close it in the editor, and try again.")
+        elif is_cell(change.source):
+            rewrite = rewrite_notebook(path, group, earlier[0] if len(set(earlier)) == 1 else None)
+            plan.files.update({one.source: rewrite for one in group})
+        elif name is None:
+            plan.files[path] = _rewrite(change, earlier[0])
+        elif open_texts[name] != change.before:
             raise disk.changed_since(path)
-        if not undone:
-            require_encodable(change)
-        plan.buffers.append(change.model_copy(update={"source": name}))
+        else:
+            if not undone:
+                require_encodable(change)
+            plan.buffers.append(change.model_copy(update={"source": name}))
     return plan
 
 

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
+from silkline.protocol.cells import cell_address, is_cell, is_notebook, split_address
 from silkline.protocol.errors import BadInput, Refused
 from silkline.runtime.privacy import is_secret_file
+from silkline.workspace.notebooks.naming import cell_label
 
 _OPEN_DOT_FOLDERS = {".github", ".circleci", ".ci"}
 _SECRET_MODULES = ("secret.py", "secrets.py", "credentials.py")
@@ -79,18 +81,32 @@ class Policy:
         return real
 
     def readable(self, path: str) -> Path:
-        """The real path of a file whose text may be shown."""
+        """The real path of a file or cell whose text may be shown. A notebook's JSON is data, for its outputs."""
+        notebook, cell_id = split_address(path)
+        if cell_id is not None:
+            if not re.fullmatch(r"[\w@+-]+", cell_id):
+                raise BadInput("That is not a cell.")
+            return Path(cell_address(str(self.notebook(notebook)), cell_id))
         real = self.locate(path)
         self._require_text(real.name)
         return real
 
+    def notebook(self, path: str) -> Path:
+        """The real path of a notebook whose cells may be shown."""
+        real = self.locate(path)
+        if not is_notebook(real.name):
+            raise Refused(f"{path} is not a notebook.")
+        return real
+
     def require_showable(self, path: str) -> None:
         """For the file that the user is looking at, or whose code failed, which may be outside the root."""
+        path, cell_id = split_address(path)
         for one in (Path(path), Path(os.path.realpath(path))):
             is_plain_code = one.name.endswith(".py") and one.parent.name.lower() != "secrets"
             if _is_private(one.name.lower()) or (not is_plain_code and self._is_in_private_folder(one)):
                 raise Refused(f"{Path(path).name} may hold secrets.", "Do without it, or ask the user what it says.")
-            self._require_text(one.name)
+            if cell_id is None or not is_notebook(one.name):
+                self._require_text(one.name)
 
     def can_read(self, path: str) -> bool:
         try:
@@ -101,6 +117,8 @@ class Policy:
 
     def label(self, path: str | Path) -> str:
         """Relative to the root where it is inside."""
+        if is_cell(str(path)):
+            return cell_label(str(path), self.label(split_address(str(path))[0]))
         real = Path(os.path.realpath(path)) if os.path.isabs(path) else None
         return (
             real.relative_to(self.root).as_posix()

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from silkline.protocol.cells import Cell, is_cell, is_notebook, split_address
 from silkline.protocol.errors import SilklineError, Unavailable, Unwritable
 from silkline.protocol.patches import Change
-from silkline.workspace.disk import Rewrite, overwrite, read_bytes
+from silkline.workspace.disk import Rewrite, overwrite, read_bytes, shown_name
 from silkline.workspace.editor import Editor, buffer_edit
 from silkline.workspace.encoding import decode
 from silkline.workspace.journal import Journal
+from silkline.workspace.notebooks.cells import cell_text, read_cells
 from silkline.workspace.plan import Applied, plan_edit
 
 __all__ = ["Applied", "Workspace"]
@@ -29,10 +31,16 @@ class Workspace:
     async def read(self, path: str | Path) -> str:
         """The buffer if the file is open, else the disk, with LF line ends and no BOM."""
         name = str(path)
+        if is_cell(name):
+            return cell_text(await self.cells(split_address(name)[0]), name)
         texts = await self.editor.read([name]) if self.editor else {}
         if name in texts:
             return texts[name]
         return await asyncio.to_thread(lambda: decode(read_bytes(name), name))
+
+    async def cells(self, notebook: str | Path) -> list[Cell]:
+        """Those in the editor if the notebook is open, else those on disk."""
+        return await read_cells(self.editor, str(notebook))
 
     async def apply(self, changes: list[Change]) -> Applied:
         """Makes every change or none. Once called it runs to its end, even if the caller is cancelled."""
@@ -62,7 +70,7 @@ class Workspace:
         texts = await self.editor.read([change.source for change in self._in_doubt])
         made = [change for change in self._in_doubt if texts.get(change.source) == change.after]
         await self.undo(Applied(made))
-        return [f"The interrupted edit was taken back in {change.source} too." for change in made]
+        return [f"The interrupted edit was taken back in {shown_name(change.source)} too." for change in made]
 
     async def _transact(self, changes: list[Change], undone: Applied | None) -> Applied:
         changes = [change for change in changes if change.before != change.after]
@@ -70,7 +78,9 @@ class Workspace:
             self._in_doubt = []  # from here on, a buffer's text may be that of a later edit
             editor = self.editor
             open_texts = await editor.read(None) if editor and changes else {}
-            plan = await asyncio.to_thread(plan_edit, changes, open_texts, undone)
+            has_notebooks = any(is_notebook(split_address(change.source)[0]) for change in changes)
+            open_notebooks = await editor.notebooks(None) if editor and has_notebooks else {}
+            plan = await asyncio.to_thread(plan_edit, changes, open_texts, open_notebooks, undone)
             if not plan.files:
                 await _edit_buffers(editor, plan.buffers)
                 return plan
@@ -91,7 +101,7 @@ class Workspace:
         if sentences := (await asyncio.to_thread(self._journal.recover)).sentences:
             raise Unavailable(" ".join(sentences), "This new edit was not made. Try it again.")
         # Files that grow go first: room given up by one that shrinks may not be there to take back.
-        rewrites = sorted(plan.files.values(), key=lambda rewrite: len(rewrite.before) - len(rewrite.after))
+        rewrites = sorted(plan.rewrites, key=lambda rewrite: len(rewrite.before) - len(rewrite.after))
         await asyncio.to_thread(self._journal.begin, rewrites, plan.buffers)
         try:
             await asyncio.to_thread(_overwrite_all, rewrites)

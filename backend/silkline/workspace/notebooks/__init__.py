@@ -1,0 +1,1 @@
+"""Notebooks as cells: finding and naming them, and patching an .ipynb file."""
