@@ -23,11 +23,11 @@ def stop_event(watch_stdin: bool) -> asyncio.Event:
         if signal.getsignal(number) != signal.SIG_IGN or number.name != "SIGHUP":  # respects nohup
             signal.signal(number, stop)
     if watch_stdin:
-        threading.Thread(target=_wait_for_end, args=(_take_stdin(), stop), daemon=True).start()
+        threading.Thread(target=_wait_for_end, args=(take_stdin(), stop), daemon=True).start()
     return event
 
 
-def _take_stdin() -> int:
+def take_stdin() -> int:
     """Keeps the pipe from child processes: on Windows they hang while it is being read."""
     pipe = os.dup(0)
     with open(os.devnull) as nothing:

@@ -7,11 +7,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from tornado.web import HTTPError, RequestHandler, StaticFileHandler
 
 STATIC = Path(__file__).with_name("static")
-POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+FRAMED_BY_ITSELF = "frame-ancestors 'self'"
+POLICY = f"default-src 'none'; base-uri 'none'; form-action 'none'; {FRAMED_BY_ITSELF}"
 
 _templates = Environment(loader=PackageLoader("silkline.server"), autoescape=True, undefined=StrictUndefined)
 # mimetypes asks the Windows registry, which can call a script plain text. Browsers then refuse to run it.
 _CONTENT_TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8"}
+
+
+def load_templates() -> None:
+    """Compiles them now, so that the first request does not."""
+    for name in ("base.html", "panel.html"):
+        _templates.get_template(name)
 
 
 def is_built(static: Path = STATIC) -> bool:
