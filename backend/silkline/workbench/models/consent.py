@@ -30,9 +30,9 @@ class RemoteModel:
         await self.get_consent(prompt)
         return await self._inner.chat(prompt, on_delta)
 
-    async def infill(self, prefix: str, suffix: str, max_tokens: int, stop: list[str]) -> str:
+    async def infill(self, prefix: str, suffix: str, max_tokens: int, stop: list[str], temperature: float = 0) -> str:
         await self._consent(lambda: prefix + suffix)
-        return await self._inner.infill(prefix, suffix, max_tokens, stop)
+        return await self._inner.infill(prefix, suffix, max_tokens, stop, temperature)
 
     async def _consent(self, text: Callable[[], str]) -> None:
         permission = self._saved.permission(self.endpoint)
