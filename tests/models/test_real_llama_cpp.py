@@ -26,10 +26,8 @@ MARKERS = ",".join(f"tokenizer.ggml.fim_{part}_token_id=int:{n}" for n, part in 
 
 @pytest.fixture
 def serve(request, tmp_path):
-    program, weights = (
-        conda_program("llama-server", PACKAGE, "llama.cpp"),
-        request.getfixturevalue("real_ollama").weights,
-    )
+    program = conda_program("llama-server", PACKAGE, "llama.cpp")
+    weights = request.getfixturevalue("real_ollama").weights
 
     def start(*options):
         with socket.create_server(("127.0.0.1", 0)) as free:

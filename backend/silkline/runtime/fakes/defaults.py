@@ -20,6 +20,7 @@ TEXT = re.compile(
     r"(\w*_)?(text|name|title|url|email|description|label|city|country|token|path|date|login)"
     r"|input|getpass|getoutput"
 )
+OF_TEXTS = re.compile(r"text_stream|iter_text|nlst|listdir")
 SEVERAL = re.compile(r".*[^su]s|json|data|fetchall|fetchmany|all")
 _ABSENT = re.compile(r"(has_?)?(next.*|more|errors?)|is_?truncated|is_(client_|server_)?error|last_?evaluated_?key")
 _FRACTIONAL = re.compile(r"price|temp|rate|ratio|score|amount|weight|height|mean|cost|value|\b(lat|lon)")

@@ -27,7 +27,8 @@ def present(node: Node) -> Any:
         return node.value
     name = node.name.lower()
     is_pipe = name in ("stdout", "stderr") and node.expression.startswith("subprocess.Popen(")
-    is_bytes = defaults.BYTES.fullmatch(name) and not (node.is_data or is_pipe)
+    is_list = name == "content" and ".messages." in node.expression  # the blocks of a reply from anthropic
+    is_bytes = defaults.BYTES.fullmatch(name) and not (node.is_data or is_pipe or is_list)
     if node.children or not (is_bytes or defaults.TEXT.fullmatch(name)):
         return Fake(node)
     text = defaults.text(node.expression.rpartition("(")[2] if name == "input" else name, node.position)
@@ -246,8 +247,7 @@ class _Tentative:
         return Fake(self._node)(*arguments, **options)
 
     def __getitem__(self, key: Any) -> Any:
-        is_list = ".messages.create(" in self._node.expression and self._node.name == "content"
-        return Fake(self._node)[key] if is_list or isinstance(key, str) else super().__getitem__(key)  # type: ignore[misc]
+        return Fake(self._node)[key] if isinstance(key, str) else super().__getitem__(key)  # type: ignore[misc]
 
     def __await__(self) -> Generator[Any, None, Any]:
         return Fake(self._node).__await__()

@@ -9,6 +9,7 @@ from typing import Any
 from .lazy import Fake
 
 _VERBS = "get post put patch delete head options request"
+_BLOBS = " ".join(f"{name}Client {name}Client.from_connection_string" for name in ("BlobService", "Container", "Blob"))
 ENTRIES = {
     "requests": f"{_VERBS} Session session",
     "httpx": f"{_VERBS} stream Client AsyncClient",
@@ -21,11 +22,16 @@ ENTRIES = {
     "ftplib": "FTP FTP_TLS",
     "sqlite3": "connect",
     "psycopg": "connect Connection.connect AsyncConnection.connect",
+    "psycopg_pool": "ConnectionPool AsyncConnectionPool",
     "psycopg2": "connect",
+    "psycopg2.pool": "SimpleConnectionPool ThreadedConnectionPool",
+    "psycopg2.extras": "execute_values execute_batch",
     "pymysql": "connect",
     "pyodbc": "connect",
     "asyncpg": "connect create_pool",
-    "sqlalchemy": "create_engine inspect MetaData.create_all MetaData.drop_all MetaData.reflect",
+    "sqlalchemy": (
+        "create_engine inspect MetaData.create_all MetaData.drop_all MetaData.reflect Table.create Table.drop"
+    ),
     "sqlalchemy.orm": "Session sessionmaker scoped_session",
     "sqlalchemy.ext.asyncio": "create_async_engine AsyncSession async_sessionmaker",
     "pandas": "read_sql read_sql_query read_sql_table DataFrame json_normalize DataFrame.to_sql",
@@ -34,19 +40,23 @@ ENTRIES = {
     "redis.asyncio": "Redis from_url Redis.from_url",
     "boto3": "client resource Session",
     "google.cloud.storage": "Client Client.from_service_account_json Client.create_anonymous_client",
-    "azure.storage.blob": " ".join(
-        f"{name}Client {name}Client.from_connection_string" for name in ("BlobService", "Container", "Blob")
-    ),
+    "google.oauth2.service_account": "Credentials.from_service_account_file",
+    "azure.storage.blob": _BLOBS,
+    "azure.storage.blob.aio": _BLOBS,
     "openai": "OpenAI AsyncOpenAI AzureOpenAI AsyncAzureOpenAI",
+    "openai._module_client": "_load_client",  # behind `openai.chat`
     "anthropic": "Anthropic AsyncAnthropic",
-    "paramiko": "SSHClient Transport SFTPClient.from_transport",
+    "paramiko": "SSHClient Transport SFTPClient.from_transport PKey.from_private_key_file PKey.from_path",
     "kafka": "KafkaProducer KafkaConsumer KafkaAdminClient",
     "pika": "BlockingConnection",
     "elasticsearch": "Elasticsearch AsyncElasticsearch",
-    "docker": "from_env DockerClient",
+    "elasticsearch.helpers": "bulk scan streaming_bulk parallel_bulk async_bulk async_scan",
+    "docker": "from_env DockerClient APIClient",
     "builtins": "input",
     "getpass": "getpass",
 }
+# These are faked for other libraries too. The drivers connect in C, where the guard cannot stop them.
+FOR_ANY_CALLER = ("psycopg.", "psycopg2.connect", "pyodbc.", "openai._module_client.")
 
 Condition = Callable[[list[Any]], bool]  # of a call's arguments
 

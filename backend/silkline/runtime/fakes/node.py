@@ -36,7 +36,8 @@ class Node:
         return self.children[expression]
 
     def item(self, key: object, text: str) -> Node:
-        node = self.child(f"{self.expression}[{text}]", key if isinstance(key, str) else "")
+        name = key if isinstance(key, str) else "text" if defaults.OF_TEXTS.fullmatch(self.name) else ""
+        node = self.child(f"{self.expression}[{text}]", name)
         if node is not self and type(key) in (str, int):
             self.items[key], node.is_data = node, True
         if type(key) is int:

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import callers, defaults, lazy
 from .calls import call
-from .libraries import Condition
+from .libraries import FOR_ANY_CALLER, Condition
 from .log import Log
 from .node import Node
 
@@ -83,7 +83,8 @@ class Entry:
 
         One that calls it by its own name would choke on a fake. It is stopped, and then faked as a whole.
         """
-        return callers.is_users(frame) or self._name not in frame.f_code.co_names
+        is_handed_over = self._name not in frame.f_code.co_names
+        return callers.is_users(frame) or is_handed_over or self.dotted.startswith(FOR_ANY_CALLER)
 
     def _answer(self, called: object, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         self.node.target = callers.patch_target(called, self.dotted)
