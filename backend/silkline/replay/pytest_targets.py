@@ -7,6 +7,8 @@ from silkline.protocol.errors import BadInput, SilklineError
 from silkline.protocol.review import PytestTarget
 from silkline.workspace.policy import Policy
 
+_LIKE = "Name one such as tests, tests/test_load.py or tests/test_load.py::test_empty."
+
 
 def judge_target(folder: Path, target: str) -> PytestTarget:
     try:
@@ -19,7 +21,7 @@ def valid_target(folder: Path, target: str) -> str:
     """The target with its path relative to the folder. Raises where it must not be run."""
     name, mark, test = target.strip().partition("::")
     if not name or not target.isprintable():
-        raise BadInput(f"{target!r} is not the name of a test.")
+        raise BadInput(f"{target!r} is not the name of a test.", _LIKE)
     policy = Policy(folder.resolve())
     if name.endswith(".py"):
         path = policy.locate(name)
@@ -30,5 +32,5 @@ def valid_target(folder: Path, target: str) -> str:
     relative = policy.label(path)
     # Pytest reads "-" as the start of an option, and "@" as that of a file of options.
     if not is_test or relative.startswith(("-", "@")):
-        raise BadInput(f"{target} is not a test file or folder in the project.")
+        raise BadInput(f"{target} is not a test file or folder in the project.", _LIKE)
     return relative + mark + test

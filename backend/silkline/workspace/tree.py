@@ -70,7 +70,7 @@ def read_data(path: str) -> bytes:
     except IsADirectoryError as error:
         raise BadInput(f"{path} is a folder.", "Use list_project_files.") from error
     except OSError as error:
-        raise Unavailable(f"{path} cannot be read: {error.strerror}.") from error
+        raise Unavailable(f"{path} cannot be read: {error.strerror}.", "Do without it, or tell the user.") from error
 
 
 def text_of(data: bytes, path: str) -> str:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from silkline.protocol.errors import NotFound, Refused
+from silkline.protocol.errors import BadInput, NotFound, Refused, Unavailable
 from silkline.workbench.parts import Parts
 from tests.workbench.tooling.calls import call, pages, write
 
@@ -80,6 +80,46 @@ async def test_no_command_of_the_repository_runs(parts, project, tmp_path):
     assert not (tmp_path / "ran").exists()
     subprocess.run(["git", "status"], cwd=project, capture_output=True)
     assert (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("place", [".git/config", ".git/more", "../home/.gitconfig", "../home/git/config"])
+async def test_a_filter_that_is_set_up_after_the_first_call_does_not_run_either(parts, project, monkeypatch, place):
+    for name in ("HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(project.parent / "home"))
+    (project.parent / "home/git").mkdir(parents=True, exist_ok=True)
+    commit(project, {"a.py": "x = 1\n", ".gitattributes": "a.py filter=late\n", ".git/more": ""})
+    if place == ".git/more":
+        git(project, "config", "include.path", "more")
+    assert (await call(parts, "git_diff")).diff == ""
+    with open(project / place, "a") as file:
+        file.write('[filter "late"]\nclean = touch ran\n')
+    write(project, {"a.py": "x = 2\n"})
+    assert "+x = 2" in (await call(parts, "git_diff")).diff
+    assert not (project / "ran").exists()
+    git(project, "diff")
+    assert (project / "ran").exists()
+
+
+async def test_a_repository_that_moves_its_files_away_is_noticed_at_once(parts, project):
+    commit(project, {"a.py": "x = 1\n"})
+    await call(parts, "git_log")
+    (project.parent / "elsewhere").mkdir()
+    git(project, "config", "core.worktree", str(project.parent / "elsewhere"))
+    with pytest.raises(Refused, match="outside the project"):
+        await call(parts, "git_log")
+
+
+async def test_git_is_ended_when_it_says_too_much_or_never_answers(parts, project, monkeypatch):
+    commit(project, {"a.py": "x = 1\n"})
+    write(project, {"a.py": "x = 2\n" * 50_000})
+    monkeypatch.setattr("silkline.workspace.git_program.MOST_BYTES", 10_000)
+    with pytest.raises(BadInput, match="larger than"):
+        await call(parts, "git_diff")
+    (project / ".git/index").unlink()
+    os.mkfifo(project / ".git/index")
+    monkeypatch.setattr("silkline.workspace.git_program.SECONDS", 0.2)
+    with pytest.raises(Unavailable, match="did not answer"):
+        await call(parts, "git_status")
 
 
 async def test_with_no_repository_and_with_no_commit(parts, project):

@@ -15,14 +15,15 @@ def replace_definitions(text: str, code: str, near_line: int | None = None) -> s
     """New imports and helpers in `code` come along, and its other statements do not. `near_line` settles namesakes."""
     theirs, ours = statements(code), statements(text)
     if theirs is None or ours is None:
-        raise BadInput(f"The {'new code' if theirs is None else 'file'} is not valid Python.")
+        raise BadInput(f"The {'new code' if theirs is None else 'file'} is not valid Python.", "Mend its syntax first.")
     lines, written = text.split("\n"), code.split("\n")
     given = [node for node in theirs if isinstance(node, Definition)]
     matches = [(new, _namesake(new, definitions(ours), near_line)) for new in given]
     pairs = [pair for new, old in matches if old for pair in _pairs(new, old)]
     if not pairs:
         names = " or ".join(f"`{node.name}`" for node in given)
-        raise BadInput(f"The file does not define {names}." if given else "The code defines no function or class.")
+        fault = f"The file does not define {names}." if given else "The code defines no function or class."
+        raise BadInput(fault, "Give a whole function or class that the file has, or insert the code.")
     splices = [_replacing(old, lines, new, written) for new, old in pairs]
     taken = [line for place, _ in splices for line in place]
     if len(taken) != len(set(taken)):

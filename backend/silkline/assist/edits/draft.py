@@ -49,7 +49,7 @@ def draft(edits: list[Edit], read: list[Document], passage: Passage | None = Non
             changes.append(Change(source=document.source, before=document.text, after=text))
             require_sound(changes[-1], document.label)
     if not changes:
-        raise BadInput("The code is the same as before.")
+        raise BadInput("The code is the same as before.", "Give code that differs.")
     return changes
 
 

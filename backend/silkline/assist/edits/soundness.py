@@ -34,7 +34,7 @@ def require_sound(change: Change, label: str) -> None:
             raise BadInput(f"`{line}` is reasoning, not code.", "Leave it out.")
     is_python = change.source.endswith((".py", ".pyw", ">"))
     if is_python and (error := syntax_error(change.after)) and not syntax_error(change.before):
-        raise BadInput(f"With this edit {label} is not valid Python: {error}.")
+        raise BadInput(f"With this edit {label} is not valid Python: {error}.", "Mend the new code.")
 
 
 def is_whole(before: str, after: str) -> bool:

@@ -1,7 +1,6 @@
 """Tools for a live console. They look without running any of the user's code."""
 
 import ast
-import asyncio
 import re
 from contextlib import suppress
 
@@ -15,6 +14,7 @@ from silkline.protocol.base import Model
 from silkline.protocol.errors import BadInput, NotFound, Refused, Unavailable
 from silkline.protocol.evidence import Environment
 from silkline.protocol.values import Value
+from silkline.workspace.pacing import by_size
 
 LISTED_KEYS = 30
 INSPECTED_KEYS = 200
@@ -136,7 +136,7 @@ async def get_console_output(context: ToolContext, given: ReadingOutput) -> Outp
     dropped, raw = console.output()
     with suppress(Unavailable):  # the last words of a console that has died are worth reading too
         raw = await console.ask("masked", text=raw)
-    text = await asyncio.to_thread(lambda: context.redact(_OVERWRITTEN.sub("", raw).replace("\r", "")))
+    text = await by_size(len(raw), lambda: context.redact(_OVERWRITTEN.sub("", raw).replace("\r", "")))
     back = given.offset + given.max_chars
     shown = text[max(0, len(text) - back) : max(0, len(text) - given.offset)]
     return Output(text=shown, **page_end(back, len(text), dropped > 0))

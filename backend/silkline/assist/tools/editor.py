@@ -1,6 +1,5 @@
 """Tools for what the user is looking at."""
 
-import asyncio
 import os
 
 from pydantic import Field
@@ -11,6 +10,7 @@ from silkline.assist.tools.tool import Arguments, Result, tool
 from silkline.protocol.base import Model
 from silkline.protocol.errors import NotFound, Unavailable
 from silkline.protocol.host import CurrentFile, EditorView
+from silkline.workspace.pacing import by_size
 
 
 class Looking(Arguments):
@@ -43,7 +43,7 @@ async def get_current_file(context: ToolContext, given: Looking) -> CurrentText:
         raise NotFound("No file is open in the editor.", "Use list_project_files.")
     context.policy.require_showable(current.path)
     modified = any(tab.modified for tab in view.tabs if tab.path == current.path)
-    result = await asyncio.to_thread(_current_text, context, current, given, modified)
+    result = await by_size(len(current.text), _current_text, context, current, given, modified)
     context.files_read[os.path.realpath(current.path)] = current.text
     return result
 

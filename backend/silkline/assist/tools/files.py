@@ -12,6 +12,7 @@ from silkline.assist.tools.context import ToolContext
 from silkline.assist.tools.tool import Arguments, Page, page_end, tool
 from silkline.protocol.base import Model
 from silkline.protocol.errors import BadInput
+from silkline.workspace.pacing import by_size
 from silkline.workspace.policy import Policy
 from silkline.workspace.search import search
 from silkline.workspace.tree import walk
@@ -61,7 +62,7 @@ async def read_project_file(context: ToolContext, given: Reading) -> Excerpt:
     """Read a text file of the project, with the editor's unsaved changes. Lines count from 1."""
     path, text = await context.read(given.path)
     page = (given.start_line or 1, given.end_line, given.max_chars, given.offset)
-    fields = await asyncio.to_thread(lambda: excerpt(context.redact(text), *page))
+    fields = await by_size(len(text), lambda: excerpt(context.redact(text), *page))
     return Excerpt(path=context.policy.label(path), **fields)
 
 

@@ -1,7 +1,5 @@
 """Tools for the project's Git repository."""
 
-import asyncio
-
 from pydantic import Field
 
 from silkline.assist.tools.context import ToolContext
@@ -9,6 +7,7 @@ from silkline.assist.tools.files import MOST_CHARS, PAGE_CHARS
 from silkline.assist.tools.tool import Arguments, Page, page_end, tool
 from silkline.protocol.base import Model
 from silkline.workspace.git import Repository
+from silkline.workspace.pacing import by_size
 
 STATUS_ENTRIES = 300
 
@@ -51,7 +50,7 @@ class GitDiff(Page):
 async def git_diff(context: ToolContext, given: Diffing) -> GitDiff:
     """The saved changes that are not staged, or with `staged`, those that are. Untracked files are not in it."""
     diff, withheld = await (await Repository.open(context.policy)).diff(given.path, given.staged)
-    diff, end = await asyncio.to_thread(context.redact, diff), given.offset + given.max_chars
+    diff, end = await by_size(len(diff), context.redact, diff), given.offset + given.max_chars
     return GitDiff(diff=diff[given.offset : end], files_withheld=withheld, **page_end(end, len(diff)))
 
 

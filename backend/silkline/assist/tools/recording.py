@@ -39,7 +39,7 @@ async def query_recording(context: ToolContext, given: Question) -> Answer:
     if not context.may_see_values and given.question not in ("origin", "lines"):
         raise Refused("The user has not allowed this model to see values.", "Ask for origin or lines instead.")
     if "expression" in _TAKES[given.question] and not given.expression:
-        raise BadInput(f"The question {given.question} needs an expression.")
+        raise BadInput(f"The question {given.question} needs an expression.", "Give a name as `expression`.")
     result = run.result
     step = given.step or (result.steps + 1 if result.outcome == "returned" else await run.opening_step())
     arguments = {"step": step, "expression": given.expression, "after": given.after}

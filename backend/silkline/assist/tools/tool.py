@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import getdoc
@@ -14,9 +14,11 @@ from silkline.assist.tools.context import ToolContext
 from silkline.protocol.base import Model
 from silkline.protocol.conversation import ToolSpec
 from silkline.protocol.errors import BadInput, SilklineError
+from silkline.workspace.pacing import by_size
 
 LONGEST_ARGUMENTS = 1_000_000
 LONGEST_LINE = 120
+_GO_ON = "Mend that if you can and call again, or else tell the user."
 Given = str | Mapping[str, Any]  # JSON as a model wrote it, or already parsed
 # Only what "looks" is offered in the chat. What "tries" runs the user's code in the sandbox.
 Effect = Literal["looks", "previews", "tries", "changes"]
@@ -76,10 +78,12 @@ class Tool:
         try:
             result = await self.work(context, self._parse(arguments))
         except SilklineError as error:
-            raise type(error)(context.redact(error.problem.message), error.problem.next_step) from error
-        return await asyncio.to_thread(
-            lambda: self.result.model_validate(_cleaned(result.model_dump(), context.redact))
-        )
+            raise type(error)(context.redact(error.problem.message), error.problem.next_step or _GO_ON) from error
+        data = result.model_dump()
+        whole = "\n".join(_texts(data))  # most results need no cleaning, which one look at all their text shows
+        if await by_size(len(whole), _cleaned, whole, context.redact) == whole:
+            return result
+        return await asyncio.to_thread(lambda: self.result.model_validate(_cleaned(data, context.redact)))
 
     def _parse(self, arguments: Given) -> Arguments:
         takes = f"{self.name} takes: {', '.join(self.arguments.model_fields) or 'no arguments'}."
@@ -121,6 +125,14 @@ def action(
         return done
 
     return Tool(name, " ".join(about.split()), arguments, result, effect, work, say)
+
+
+def _texts(data: Any) -> Iterator[str]:
+    for item in data.values() if isinstance(data, dict) else data:
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict | list | tuple):
+            yield from _texts(item)
 
 
 def _cleaned(data: Any, redact: Callable[[str], str]) -> Any:

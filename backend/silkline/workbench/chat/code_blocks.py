@@ -15,7 +15,7 @@ from silkline.protocol.patches import Change
 def place_code(file: CurrentFile, code: str, mode: Literal["insert", "replace", "replace_definition"]) -> Change:
     code = io.StringIO(code, newline=None).read().rstrip().lstrip("\n")
     if not code:
-        raise BadInput("This block has no code.")
+        raise BadInput("This block has no code.", "Give the code to put in.")
     if mode == "replace_definition":
         after = replace_definitions(file.text, code, near_line=file.text.count("\n", 0, file.cursor) + 1)
     elif mode == "replace":
@@ -23,7 +23,7 @@ def place_code(file: CurrentFile, code: str, mode: Literal["insert", "replace", 
     else:
         after = _insert(file.text, file.cursor, code)
     if after == file.text:
-        raise BadInput("The file already has this code.")
+        raise BadInput("The file already has this code.", "Nothing needs to be done.")
     return Change(source=file.path, before=file.text, after=after)
 
 

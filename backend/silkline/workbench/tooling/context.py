@@ -11,7 +11,7 @@ from silkline.protocol.host import EditorView
 from silkline.protocol.messages import Console
 from silkline.runtime.privacy import secrets_in_dotenv
 from silkline.workbench.parts import Parts
-from silkline.workbench.tooling.access import file_access
+from silkline.workbench.tooling.access import readable_folder
 from silkline.workspace.policy import Policy
 from silkline.workspace.redaction import Redactor, remember_secrets
 from silkline.workspace.tree import read_text
@@ -32,7 +32,7 @@ class Context:
         self._parts = parts
         self._pinned = console
         self._card = card
-        root = file_access(parts).root  # it stays put if the user turns to another file meanwhile
+        _, root = readable_folder(parts)  # it stays put if the user turns to another file meanwhile
         self._root = Path(os.path.realpath(root)) if root else None
         self._private = (Path(os.path.realpath(parts.home)),)
         remember_secrets(secrets_in_dotenv(str(self._root or parts.project)))
@@ -43,7 +43,7 @@ class Context:
         return Policy(self._root, self._parts.settings.current.tools.file_access, self.may_see_values, self._private)
 
     async def read(self, path: str) -> tuple[str, str]:
-        real = str(await asyncio.to_thread(self.policy.readable, path))
+        real = str(self.policy.readable(path))
         text = (await self._parts.host.read([real])).get(real) if self._parts.host else None
         self.files_read[real] = await asyncio.to_thread(read_text, real) if text is None else text
         return real, self.files_read[real]
