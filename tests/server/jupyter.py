@@ -18,7 +18,7 @@ from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
 
 TOKEN = "0f1e2d3c4b5a69788796a5b4c3d2e1f0"
-BASE_URL = "/lab+1/"
+BASE_URL = "/course/one/"
 BEARER = {"Authorization": f"token {TOKEN}"}
 PATIENCE_SECONDS = 90
 

@@ -79,6 +79,14 @@ export interface Attached {
   name: string;
 }
 
+export interface BufferEdit {
+  path: string;
+  sha256: string;
+  edits: LineEdit[];
+  new_below: string | null;
+  remove: boolean;
+}
+
 export interface CancelCompletion {
   type: "cancel_completion";
 }
@@ -110,6 +118,13 @@ export interface CardChanged {
 export interface CardsRemoved {
   type: "cards_removed";
   ids: string[];
+}
+
+export interface Cell {
+  id: string;
+  kind: "code" | "markdown" | "raw";
+  text: string;
+  execution_count: number | null;
 }
 
 export interface ChangeChatSettings {
@@ -272,6 +287,15 @@ export interface Console {
   detachable: boolean;
 }
 
+/** Positions count the characters of `text` from 0. With nothing selected, all three are equal. */
+export interface CurrentFile {
+  path: string;
+  text: string;
+  cursor: number;
+  selection_start: number;
+  selection_end: number;
+}
+
 /** For good, so the panel asks first. */
 export interface DeleteChats {
   type: "delete_chats";
@@ -336,6 +360,13 @@ export interface DuplicateChats {
   chats: string[];
 }
 
+/** Edits every buffer or none: a problem with the code stale or unwritable. Each file is one undo step. */
+export interface EditBuffers {
+  type: "edit_buffers";
+  id: number;
+  buffers: BufferEdit[];
+}
+
 /** For open tabs and the history alike. None leaves a field as it is. */
 export interface EditChats {
   type: "edit_chats";
@@ -352,6 +383,16 @@ export interface EditorPlace {
   line: number;
   values: Record<string, string>;
   failed: boolean;
+}
+
+export interface EditorTab {
+  path: string;
+  modified: boolean;
+}
+
+export interface EditorView {
+  current: CurrentFile | null;
+  tabs: EditorTab[];
 }
 
 export interface EndpointPermission {
@@ -461,7 +502,7 @@ export interface Fix {
   can_apply: boolean;
   code: string;
   applied: boolean;
-  runs: string[];
+  runs: number[];
 }
 
 export interface FunctionEntry {
@@ -498,6 +539,37 @@ export interface HistoryRow {
   excerpt: string;
 }
 
+export interface HostAnswer {
+  type: "host_answer";
+  id: number;
+  buffers: Record<string, string>;
+  notebooks: Record<string, Cell[]>;
+  view: EditorView | null;
+  problem: Problem | null;
+}
+
+/** A kernel that the backend cannot reach by itself is relayed through the host. */
+export interface HostConsole {
+  id: string;
+  label: string;
+  connection_file: string;
+  jupyter_kernel: string;
+  notebook: string | null;
+  active: boolean;
+}
+
+/** Sent on connecting, which makes the client the editor host, and again on any change. */
+export interface HostState {
+  type: "host_state";
+  name: string;
+  project: string | null;
+  has_project: boolean;
+  project_only: boolean;
+  current_file: string | null;
+  theme: Theme | null;
+  consoles: HostConsole[];
+}
+
 /** Copies spyder-ai-assistant's chats into the history, and leaves its files alone. */
 export interface ImportChats {
   type: "import_chats";
@@ -519,9 +591,27 @@ export interface Jump {
   location: Location;
 }
 
+/** One message of Jupyter's protocol, from the host's connection to a kernel or for it. */
+export interface KernelMessage {
+  type: "kernel_message";
+  console: string;
+  channel: "shell" | "iopub" | "control";
+  header: Record<string, unknown>;
+  parent_header: Record<string, unknown>;
+  metadata: Record<string, unknown>;
+  content: Record<string, unknown>;
+}
+
 export interface LaunchAgent {
   type: "launch_agent";
   program: "claude" | "codex" | "opencode";
+}
+
+/** Puts `text` in place of the lines from `start` up to `end`, counted from 0, with their line ends. */
+export interface LineEdit {
+  start: number;
+  end: number;
+  text: string;
 }
 
 export interface LineMark {
@@ -734,6 +824,12 @@ export interface OpenCompletionsSettings {
   type: "open_completions_settings";
 }
 
+export interface OpenFile {
+  type: "open_file";
+  path: string;
+  line: number;
+}
+
 /** The host then gets StartDebugger. */
 export interface OpenInDebugger {
   type: "open_in_debugger";
@@ -839,6 +935,13 @@ export interface QuickAction {
   default_template: string;
 }
 
+/** Asks for those of these files and notebooks that are open, under the paths given; with None, for all. */
+export interface ReadBuffers {
+  type: "read_buffers";
+  id: number;
+  paths: string[] | null;
+}
+
 export interface ReadParts {
   type: "read_parts";
   expression: string;
@@ -850,6 +953,12 @@ export interface ReadValue {
   expression: string;
   path: string | null;
   line: number | null;
+}
+
+/** Asks what the user is looking at. It is pulled when needed, so typing costs nothing. */
+export interface ReadView {
+  type: "read_view";
+  id: number;
 }
 
 /** A host sends it on connecting. It brings CompletionsChanged, and loads the model. */
@@ -868,6 +977,13 @@ export interface Regenerate {
   type: "regenerate";
   chat: string;
   consent: boolean;
+}
+
+/** Starts or stops passing on that console's iopub messages, and the replies to the backend's own requests. */
+export interface RelayKernel {
+  type: "relay_kernel";
+  console: string;
+  on: boolean;
 }
 
 export interface RemoveProfile {
@@ -978,6 +1094,13 @@ export interface RunAgain {
   consent: boolean;
 }
 
+/** Runs a cell of an open notebook, as its Run button does. */
+export interface RunCell {
+  type: "run_cell";
+  id: number;
+  path: string;
+}
+
 export interface RunError {
   type: string;
   message: string;
@@ -999,6 +1122,14 @@ export interface RunFunction {
   qualname: string | null;
 }
 
+/** Runs code as if it were typed there. A console that is busy refuses. */
+export interface RunInConsole {
+  type: "run_in_console";
+  id: number;
+  console: string;
+  code: string;
+}
+
 /** The user's yes to a plan. It is answered at once; the run is in `Review.run`. */
 export interface RunPytest {
   type: "run_pytest";
@@ -1016,6 +1147,13 @@ export interface RunningKernel {
   executable: string;
   started: number;
   attached: boolean;
+}
+
+/** Saves an open file as the editor's own Save does. */
+export interface SaveBuffer {
+  type: "save_buffer";
+  id: number;
+  path: string;
 }
 
 /** With no `key` the saved one stays, unless the URL has changed. An empty one removes it. */
@@ -1249,6 +1387,7 @@ export interface SpotValue {
 
 export interface StackEntry {
   source: string;
+  label: string;
   line: number;
   function: string;
   first_line: number;
@@ -1273,6 +1412,8 @@ export interface Status {
   layer: "bubblewrap" | "landlock" | "sandbox-exec" | "guard";
   auto_check: boolean;
   require_os_sandbox: boolean;
+  os_sandbox_locked: boolean;
+  allowed_endpoints: string[] | null;
 }
 
 export interface StatusChanged {
@@ -1507,3 +1648,7 @@ export interface WrittenTests {
 export type Command = CheckFixes | StopCheck | ApplyFix | UndoFix | GoOn | Dismiss | Jump | ExplainPaste | RunExample | ListKernels | AttachKernel | DetachKernel | DescribeConsole | ChangeSettings | RefreshModels | ChooseModel | SaveProfile | RemoveProfile | ExportProfiles | ImportProfiles | ImportPeerSettings | SetOllamaUrl | PullModel | StopPull | AnswerSendQuestion | SetEndpointPermission | NewChat | CloseChat | SetTabOptions | AskChat | StopAnswer | Regenerate | DeleteExchange | SendPytestResults | SuggestAttachments | ProposeCode | ShowSent | ExportChat | ChangeChatSettings | SearchHistory | ReopenChat | EditChats | DuplicateChats | DeleteChats | ImportChats | CheckReview | StopReviewCheck | ApplyReview | UndoReview | DiscardReview | PlanPytest | RunPytest | CancelPytest | SetFileAccess | RunFunction | ReplayFailure | RunAgain | SetValue | SourceEdited | SourceSaved | StopSpot | CloseReplay | StepReplay | SeekStep | SeekLine | SeekPass | SeekOrigin | ReadValue | ReadParts | SetWatches | SetInput | NewInputs | DescribeInputs | FindEdgeCases | ShowCase | WriteTests | OpenInDebugger | WriteRegressionTest | ListFunctions | ListLiveVariables | RunSelfCheck | MoveCase | SetDigDeep | ListMcpSetups | ConfigureMcp | AnswerApproval | RevokeGrants | UndoAgentEdit | LaunchAgent | Complete | CancelCompletion | RefreshCompletions | ChangeCompletionsSettings | OpenCompletionsSettings | ActOnCode | OpenBrowser;
 
 export type ServerEvent = Snapshot | StatusChanged | CardChanged | CardsRemoved | ActivityAdded | ModelsChanged | ModelDownloadChanged | SendQuestionsChanged | TabsChanged | TabChanged | TabsClosed | ExchangeChanged | AnswerGrew | ChatSetupChanged | ReviewChanged | ReviewsRemoved | PytestProgressed | FileAccessChanged | CompletionsChanged | TurnPanel | MarkLines | McpChanged | ApprovalWaiting | ReplayChanged | ReplayStarted | MomentChanged | WatchesChanged | DigDeepChanged | ShowReplay | StartDebugger | Reply;
+
+export type HostMessage = HostState | HostAnswer | KernelMessage;
+
+export type HostRequest = ReadBuffers | ReadView | EditBuffers | SaveBuffer | RunInConsole | RunCell | OpenFile | RelayKernel | KernelMessage;

@@ -47,6 +47,8 @@ class Status(Model):
     layer: Layer  # with "guard" there is no OS sandbox
     auto_check: bool = False
     require_os_sandbox: bool = False
+    os_sandbox_locked: bool = False  # by an administrator
+    allowed_endpoints: list[str] | None = None  # for models, where an administrator has listed them
 
 
 class Snapshot(Model):

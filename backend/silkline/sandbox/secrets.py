@@ -18,10 +18,12 @@ _IN_HOME = (
     ".config/chromium", ".huggingface/token", ".cache/huggingface/token", ".cache/huggingface/stored_tokens",
     ".local/share/keyrings", ".local/share/python_keyring", ".local/share/jupyter/runtime",
     "Library/Keychains", "Library/Jupyter/runtime", "AppData/Roaming/jupyter/runtime",
+    ".local/share/silkline",
 )  # fmt: skip
 _NAMED_BY_VARIABLE = {
     "JUPYTER_RUNTIME_DIR": "", "JUPYTER_DATA_DIR": "runtime", "XDG_DATA_HOME": "jupyter/runtime",
     "XDG_RUNTIME_DIR": "", "SILKLINE_HOME": "", "GOOGLE_APPLICATION_CREDENTIALS": "",
+    "JUPYTER_CONFIG_DIR": "", "JUPYTER_TOKEN_FILE": "", "JUPYTERHUB_SSL_KEYFILE": "",
 }  # fmt: skip
 _ESSENTIAL_VARIABLES = ("PATH", "HOME", "SYSTEMROOT", "USERPROFILE")
 _MAX_ENTRIES_SEARCHED = 2000  # past these, only the guard knows a secret file, by its name

@@ -1,16 +1,25 @@
 import os
 import stat
 from pathlib import Path
+from urllib.parse import quote
 
 import platformdirs
 
 from silkline.protocol.errors import Unwritable
 
 
+def hub_user_suffix() -> str:
+    """Keeps apart the users of a JupyterHub, who may share an OS account, a home folder and a keyring."""
+    name = os.environ.get("JUPYTERHUB_USER")
+    return f"-{quote(name, safe='')}" if name else ""
+
+
 def silkline_home() -> Path:
     """The folder for settings, history and run-time files, made if need be and closed to other users."""
     chosen = os.environ.get("SILKLINE_HOME") or platformdirs.user_data_dir("silkline", appauthor=False)
     home = Path(chosen).expanduser().absolute()
+    if suffix := hub_user_suffix():
+        home /= f"user{suffix}"
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         mode = home.stat().st_mode

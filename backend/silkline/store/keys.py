@@ -5,8 +5,7 @@ import tempfile
 from pathlib import Path
 
 from silkline.protocol.errors import BadInput, Unavailable, Unwritable
-
-SERVICE = "silkline"
+from silkline.store.home import hub_user_suffix
 
 
 class Keys:
@@ -33,8 +32,8 @@ class Keys:
         import keyring
 
         try:
-            keyring.set_password(SERVICE, account, key)
-            in_keyring = keyring.get_password(SERVICE, account) == key  # the null backend takes it and keeps nothing
+            keyring.set_password(_service(), account, key)
+            in_keyring = keyring.get_password(_service(), account) == key  # the null backend takes it and keeps nothing
         except Exception:  # each backend fails in its own way
             in_keyring = False
         try:
@@ -52,7 +51,7 @@ class Keys:
             import keyring
 
             if _from_keyring(account):
-                keyring.delete_password(SERVICE, account)
+                keyring.delete_password(_service(), account)
         file.unlink(missing_ok=True)
 
     def _file(self, account: str) -> Path:
@@ -66,10 +65,14 @@ def clean_key(typed: str) -> str:
     return key
 
 
+def _service() -> str:
+    return f"silkline{hub_user_suffix()}"
+
+
 def _from_keyring(account: str) -> str:
     import keyring
 
     try:
-        return keyring.get_password(SERVICE, account) or ""
+        return keyring.get_password(_service(), account) or ""
     except Exception as error:  # each backend fails in its own way
         raise Unavailable("The system's keyring is locked or missing.", "Unlock it, or enter the key again.") from error

@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from silkline.protocol.errors import BadInput, Refused, SilklineError, Unavailable, Unwritable
+from silkline.protocol.locks import current_locks
 from silkline.protocol.settings import Settings
 
 VERSION = 1
@@ -39,7 +41,7 @@ class SettingsStore:
     @property
     def current(self) -> Settings:
         """Read afresh, so that a permission withdrawn in one backend is withdrawn in all."""
-        return Settings.model_validate(self._load())
+        return _under_locks(self._load())
 
     def update(self, **fields: Any) -> Settings:
         if unknown := fields.keys() - Settings.model_fields.keys():
@@ -47,17 +49,19 @@ class SettingsStore:
         if faults := _faults(fields):
             raise BadInput(" ".join(f"{name}: {fault}." for name, fault in faults.items()))
         values = Settings(**fields).model_dump(mode="json", include=set(fields))
+        if values.get("require_os_sandbox") is False and current_locks().require_os_sandbox:
+            raise Refused("Your administrator requires an OS sandbox, so this cannot be turned off.")
         with self._writing():
             document = self._mend() | values
             if document["version"] > VERSION:
                 raise Refused(self._too_new(), "Upgrade Silkline to change the settings.")
             self._save(document)
-        return Settings.model_validate(document)
+        return _under_locks(document)
 
     def _load(self) -> Document:
         document = {"version": VERSION} | CAUTIOUS
         try:
-            document, loss = _salvage(self._read())
+            document, loss = _salvage_again(self._read())
             if document["version"] > VERSION:
                 self.notice = f"{self._too_new()} {loss}".strip()
             elif loss:
@@ -120,6 +124,16 @@ def _salvage(data: bytes) -> tuple[Document, str]:
     cautious = {name: value for name, value in CAUTIOUS.items() if name in lost}
     loss = f"These had values that cannot be used, and were reset: {', '.join(lost)}."
     return kept | cautious, " ".join([loss, *(CAUTIONS[name] for name in cautious)])
+
+
+_salvage_again = lru_cache(maxsize=1)(_salvage)  # only for reading: the document is shared
+
+
+def _under_locks(document: Document) -> Settings:
+    """A new object each time, since callers change theirs."""
+    settings = Settings.model_validate(document)
+    settings.require_os_sandbox |= current_locks().require_os_sandbox
+    return settings
 
 
 def _faults(values: Document) -> dict[str, str]:

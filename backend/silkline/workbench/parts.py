@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from silkline.protocol.locks import current_locks
 from silkline.protocol.messages import ServerMessage, Status
 from silkline.sandbox.sandbox import Sandbox
 from silkline.store.settings import SettingsStore
@@ -35,7 +36,8 @@ class Parts:
 
     @classmethod
     def assemble(cls, home: Path, folder: Path, python: str) -> "Parts":
-        board = Board(Status(project=str(folder), layer="guard"))
+        board, locks = Board(Status(project=str(folder), layer="guard")), current_locks()
+        board.set_status(os_sandbox_locked=locks.require_os_sandbox, allowed_endpoints=locks.allowed_endpoints)
         background = Background(lambda text: board.note(text, failed=True))
         settings, workspace, sandbox = SettingsStore(home), Workspace(home), Sandbox(home)
         fixing = Fixing(board, workspace, sandbox, settings, background)

@@ -5,6 +5,7 @@ from pathlib import Path
 from silkline.protocol.cards import Layer
 from silkline.protocol.errors import NeedsConsent, Refused
 from silkline.protocol.evidence import Evidence
+from silkline.protocol.locks import current_locks
 from silkline.protocol.settings import Settings
 
 
@@ -13,8 +14,9 @@ def require_permission(layer: Layer, settings: Settings, consent: bool) -> None:
     if layer != "guard":
         return
     if settings.require_os_sandbox:
+        who = "administrator refuses" if current_locks().require_os_sandbox else "settings refuse"
         raise Refused(
-            "No OS sandbox works on this computer, and your settings refuse re-runs without one.",
+            f"No OS sandbox works on this computer, and your {who} re-runs without one.",
             "`silkline doctor` says how to get one.",
         )
     if not consent:

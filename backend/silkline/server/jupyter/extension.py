@@ -13,7 +13,7 @@ from silkline.server.jupyter.child import Child
 from silkline.server.jupyter.handlers import Files, Page, Socket, ToPage
 from silkline.server.pages import STATIC, load_templates
 
-_JUPYTERS_SECRET = re.compile(r"(JUPYTER|JPY|CONFIGPROXY).*(TOKEN|SECRET|PASS|KEY|HEADERS).*")
+_JUPYTERS_SECRET = re.compile(r"(JUPYTER|JPY|CONFIGPROXY).*(TOKEN|SECRET|PASS|PASSWORD|KEY|HEADERS)")
 _SHORTEST_SECRET = 8
 
 

@@ -51,7 +51,7 @@ class Shown(Guarded):
 
 class Page(Shown, PageHandler):
     @authenticated
-    def get(self) -> None:
+    def get(self) -> None:  # type: ignore[override]
         super().get()
 
     def may_lead_to_login(self) -> bool:
@@ -72,18 +72,18 @@ class ToPage(Page):
 
     @authenticated
     @addslash
-    def get(self) -> None:
+    def get(self) -> None:  # type: ignore[override]
         """The page names its files relative to itself, so its address needs the slash."""
 
 
 class Files(Shown, FileHandler):
     @authenticated
-    async def get(self, path: str, include_body: bool = True) -> None:
+    async def get(self, path: str, include_body: bool = True) -> None:  # type: ignore[override]
         await super().get(path, include_body)
 
     @authenticated
-    async def head(self, path: str) -> None:
-        await self.get(path, include_body=False)
+    async def head(self, path: str) -> None:  # type: ignore[override]
+        await super().get(path, include_body=False)
 
 
 class Socket(Guarded):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from silkline.models.allowed import is_allowed, is_allowed_model, require_allowed
 from silkline.models.choosing import best, can_chat
 from silkline.models.endpoint import Endpoint, is_cloud_model, is_loopback, ollama_url
 from silkline.protocol.conversation import LanguageModel
@@ -42,6 +43,8 @@ class Catalog:
 
     def provider(self, provider_id: str) -> ModelProvider:
         provider = next((one for one in self.providers() if one.id == provider_id), None)
+        if provider and provider.url:
+            require_allowed(provider.url)
         if provider is None or provider.health == "off":
             raise NoModel("That model's provider is switched off or has been removed.", "Pick another model.")
         return provider
@@ -96,6 +99,7 @@ class Catalog:
             if not name:
                 raise NoModel(f"Ollama has no model {choice.partition('/')[2]}.", "Pick another, or download it.")
             url, is_local = listed.elsewhere.get(name, url), is_local and name not in listed.elsewhere
+        require_allowed(url, name)
         model = await self._open(provider, name)
         await asyncio.to_thread(self._saved.hide_keys, provider.profile)
         is_local = is_local and not is_cloud_model(name)
@@ -165,6 +169,9 @@ class Catalog:
         provider = ModelProvider(id=provider_id, label=label, url=url, is_local=is_local, health="off", profile=profile)
         if profile and not profile.enabled:
             return provider
+        if not is_allowed(url):
+            provider.fault = "Your administrator does not allow this address."
+            return provider
         checked = self._checked.get((provider_id, url)) or Checked("unchecked")
         listed = filter(can_chat, checked.names if is_local else settings.listed.get(url, []))
         preferred = [profile.model] if profile and profile.model else []
@@ -176,6 +183,7 @@ class Catalog:
                 is_local=is_local and name not in checked.elsewhere and not is_cloud_model(name),
             )
             for name in dict.fromkeys([*preferred, *listed])
+            if is_allowed_model(name, checked.elsewhere.get(name, url))
         ]
         return provider
 

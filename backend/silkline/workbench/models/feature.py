@@ -5,6 +5,7 @@ from typing import Any, assert_never
 
 import psutil
 
+from silkline.models.allowed import require_allowed
 from silkline.models.choosing import suggest
 from silkline.models.endpoint import ollama_url
 from silkline.protocol import models as m
@@ -55,16 +56,19 @@ class Models:
             case m.ExportProfiles():
                 reply.exported = saved.export()
             case m.ImportProfiles():
-                added = await asyncio.to_thread(saved.import_, command.text)
+                added, refused = await asyncio.to_thread(saved.import_, command.text)
                 reply.note = f"New profiles: {added}. Keys do not travel with them."
+                reply.note += f" Not allowed by your administrator: {', '.join(refused)}." if refused else ""
                 self._parts.background.start(self._catalog.check_local())
             case m.ImportPeerSettings():
                 reply.note, name = await asyncio.to_thread(import_peer, saved, command.peer)
                 if (choice := await self._catalog.find(name)) and saved.current.choice == m.AUTOMATIC:
                     await self._choose(choice)
             case m.SetOllamaUrl():
-                await asyncio.to_thread(saved.set, ollama_url=command.url.strip() and ollama_url(command.url))
-                await (self._check(m.OLLAMA) if command.url.strip() else self._catalog.check_local())
+                if url := command.url.strip() and ollama_url(command.url):
+                    require_allowed(url)
+                await asyncio.to_thread(saved.set, ollama_url=url)
+                await (self._check(m.OLLAMA) if url else self._catalog.check_local())
             case m.PullModel():
                 await self._pull(command.name)
             case m.StopPull():

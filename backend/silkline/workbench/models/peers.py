@@ -7,9 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from silkline.models.allowed import require_allowed
 from silkline.models.endpoint import OLLAMA_PORT, base_url, ollama_url
 from silkline.protocol.chat import ChatSettings
-from silkline.protocol.errors import BadInput, NotFound
+from silkline.protocol.errors import BadInput, NotFound, Refused
 from silkline.protocol.models import PeerSettings, Profile
 from silkline.store.chats_import import spyder_folder
 from silkline.workbench.models.saved import Saved
@@ -22,7 +23,7 @@ TEMPLATES = {
     "prompt_ask": "ask_about_code",
 }
 USUAL_OLLAMAS = {f"http://{host}:{OLLAMA_PORT}" for host in ("localhost", "127.0.0.1")}
-_FAULTS = (BadInput, ValueError, LookupError, TypeError, AttributeError)
+_FAULTS = (BadInput, Refused, ValueError, LookupError, TypeError, AttributeError)
 
 
 def find_peers() -> list[PeerSettings]:
@@ -44,6 +45,8 @@ def import_peer(saved: Saved, name: str) -> tuple[str, str]:
     job = _Import(saved)
     try:
         (job.ai_assistant if name == AI_ASSISTANT else job.code_agent)(Path(peer.path))
+    except Refused:
+        raise
     except (OSError, *_FAULTS, configparser.Error):  # not echoed: the line at fault may hold a key
         raise BadInput(f"{peer.path} cannot be read as the settings of {name}.") from None
     with saved.changing() as settings:
@@ -103,6 +106,7 @@ class _Import:
 
     def _ollama(self, address: str) -> None:
         if (url := ollama_url(address)) not in USUAL_OLLAMAS and not self._saved.current.ollama_url:
+            require_allowed(url)
             self._saved.set(ollama_url=url)
 
     def _single_profile(self, address: str, options: dict[str, str]) -> None:

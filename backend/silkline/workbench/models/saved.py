@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from filelock import FileLock
 from pydantic import TypeAdapter
 
+from silkline.models.allowed import is_allowed, require_allowed
 from silkline.models.endpoint import base_url
 from silkline.protocol.errors import BadInput, NotFound
 from silkline.protocol.models import AUTOMATIC, EndpointPermission, ModelsSettings, Profile
@@ -75,6 +76,8 @@ class Saved:
     def save(self, typed: Profile, key: str | None = None) -> tuple[Profile, str]:
         """Returns the profile as saved, and a sentence on its key."""
         profile, key, note = _tidied(typed), key and clean_key(key), ""
+        if profile.enabled:
+            require_allowed(profile.url)
         earlier = next((one for one in self.current.profiles if one.id == profile.id), None)
         moved = earlier is not None and _account(earlier) != _account(profile)
         if earlier and moved and profile.key_variable == earlier.key_variable:
@@ -105,8 +108,8 @@ class Saved:
         profiles = [one.model_dump(exclude=NOT_SHARED) for one in self.current.profiles]
         return json.dumps({"profiles": profiles}, indent=2, ensure_ascii=False) + "\n"
 
-    def import_(self, text: str) -> int:
-        """Returns how many profiles were new."""
+    def import_(self, text: str) -> tuple[int, list[str]]:
+        """Returns how many profiles were new, and the labels of those whose address is not allowed."""
         try:
             read = TypeAdapter(list[Profile]).validate_python(json.loads(text.encode())["profiles"])
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -116,8 +119,9 @@ class Saved:
         profiles = [_tidied(Profile(**one.model_dump(exclude=NOT_SHARED))) for one in read]
         before = len(self.current.profiles)
         for profile in profiles:
-            self.add(profile)
-        return len(self.current.profiles) - before
+            if is_allowed(profile.url):
+                self.add(profile)
+        return len(self.current.profiles) - before, [one.label for one in profiles if not is_allowed(one.url)]
 
     def add(self, typed: Profile, key: str | None = None) -> Profile:
         """Saves a profile from elsewhere, unless one with its label and address is here already."""

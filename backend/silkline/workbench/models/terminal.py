@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from silkline.models import endpoint as endpoints
+from silkline.models.allowed import require_allowed
 from silkline.models.choosing import can_chat
 from silkline.protocol.conversation import LanguageModel
 from silkline.protocol.errors import BadInput, Refused
@@ -50,6 +51,7 @@ async def _at_url(saved: Saved, name: str | None, typed: str) -> LanguageModel:
         if len(names) != 1:
             raise BadInput(f"{endpoint.host} has {len(names)} models.", "Name one with --model.")
         name = names[0]
+    require_allowed(url, name)
     model = CompatibleModel(endpoint, name)
     if any(one.forwards and one.url == url for one in settings.profiles):
         model.is_local = False

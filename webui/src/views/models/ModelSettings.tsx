@@ -5,6 +5,7 @@ import { Tick } from "../../parts/Fields";
 import { RequestProblem } from "../../parts/ProblemNote";
 import type { Command, EndpointPermission, Profile } from "../../protocol";
 import { type Requests, useRequests } from "../../state/backend";
+import { status } from "../../state/store";
 import { ModelPicker } from "./ModelPicker";
 import { OllamaSetup } from "./OllamaSetup";
 import { NEW_PROFILE, ProfileForm } from "./ProfileForm";
@@ -19,6 +20,7 @@ export function ModelSettings() {
   useEffect(lookForModels, []);
   if (!models.value) return null;
   const { choice, providers, suggestion, permissions, peers } = models.value;
+  const allowed = status.value?.allowed_endpoints;
 
   async function run(command: Command) {
     const reply = (await requests.send(command))?.models;
@@ -41,6 +43,16 @@ export function ModelSettings() {
   if (editing) return <ProfileForm profile={editing} onClose={closeForm} />;
   return (
     <div class="model-settings">
+      {allowed && (
+        <p role="note">
+          <b>Locked by your administrator.</b> {allowed.length ? "Models can be used only at these addresses:" : "No model can be used here."}
+          {allowed.map((url) => (
+            <button key={url} class="link allowed" aria-label={`Add ${url}`} onClick={() => setEditing({ ...NEW_PROFILE, url })}>
+              {url}
+            </button>
+          ))}
+        </p>
+      )}
       <ul>
         {providers.map((provider) => {
           const { id, label, fault, profile } = provider;
@@ -60,7 +72,7 @@ export function ModelSettings() {
         })}
       </ul>
       <div class="actions">
-        <Button onClick={() => setEditing(NEW_PROFILE)}>Add a server…</Button>
+        {!allowed && <Button onClick={() => setEditing(NEW_PROFILE)}>Add a server…</Button>}
         <button class="link" onClick={() => chooser.current?.click()}>
           Import…
         </button>

@@ -4,6 +4,7 @@ import { Field, useTyping } from "../../parts/Fields";
 import { RequestProblem } from "../../parts/ProblemNote";
 import type { ModelDownload, ModelProvider, ModelSuggestion } from "../../protocol";
 import { send, useRequests } from "../../state/backend";
+import { status } from "../../state/store";
 import { ProviderRow } from "./ProviderRow";
 import { download } from "./state";
 
@@ -22,7 +23,7 @@ export function OllamaSetup({ provider, suggestion }: { provider: ModelProvider;
           More
         </FoldButton>
       </ProviderRow>
-      {!running && is_local && (
+      {!running && is_local && !status.value?.allowed_endpoints && (
         <p class="muted">
           Ollama is free, and runs a model on this computer, so your code and data stay here. Install it from{" "}
           <a class="link" href="https://ollama.com/download" target="_blank" rel="noreferrer">
