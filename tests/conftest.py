@@ -11,7 +11,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not item.get_closest_marker("xdist_group"):
             file = f"{item.path.parent.name}.{item.path.stem}"
-            item.add_marker(pytest.mark.xdist_group("spyder" if "shared_spyder" in item.fixturenames else file))
+            shared = (name for name in ("shared_spyder", "lab_server") if name in item.fixturenames)
+            item.add_marker(pytest.mark.xdist_group(next(shared, file)))
 
 
 @pytest.fixture(scope="session", autouse=True)

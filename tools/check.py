@@ -1,6 +1,7 @@
 """Runs all checks, or those named, in .venv. A failure does not stop the later ones."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -8,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tools import ROOT, interpreters, panel
-from tools.environment import PYTHON
+from tools.environment import PYTHON, VENV
 
 
 def _run(program: str, *arguments: str) -> None:
@@ -16,9 +17,17 @@ def _run(program: str, *arguments: str) -> None:
     subprocess.run([PYTHON.parent / program, *arguments], cwd=ROOT, env={**os.environ, "PATH": path}, check=True)
 
 
+def _build() -> None:
+    panel.build()
+    # An editable install links the code, but has only a copy of this.
+    installed = VENV / "share/jupyter/labextensions/silkline"
+    shutil.rmtree(installed, ignore_errors=True)
+    shutil.copytree(panel.LAB_EXTENSION, installed)
+
+
 def _pytest() -> None:
     if not panel.is_built():
-        panel.build()
+        _build()
     for version in (interpreters.OLDEST, interpreters.NEWEST):
         interpreters.bare_python(version)  # a download must not count against a test's time limit
     _run("pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup", "--durations=10")
@@ -32,7 +41,7 @@ CHECKS: dict[str, Callable[[], None]] = {
     "eslint": partial(panel.run, "lint"),
     "tsc": partial(panel.run, "typecheck"),
     "vitest": partial(panel.run, "test"),
-    "build": panel.build,
+    "build": _build,
     "pytest": _pytest,
 }
 

@@ -1,4 +1,4 @@
-"""Builds the panel on the way into a wheel, an sdist or an editable install."""
+"""Builds the panel and the Lab extension on the way into a wheel, an sdist or an editable install."""
 
 import sys
 from pathlib import Path

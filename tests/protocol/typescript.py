@@ -6,11 +6,18 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from silkline.protocol.host import HostMessage, HostRequest
 from silkline.protocol.messages import Command, Event, Request
 
 TARGET = Path(__file__).parents[2] / "webui" / "src" / "protocol.ts"
 HEADER = "// Generated from backend/silkline/protocol by `npm run generate`. Do not edit.\n"
-ROOTS = {"Command": Command, "ServerEvent": Event, "Request": Request}
+ROOTS = {
+    "Command": Command,
+    "ServerEvent": Event,
+    "Request": Request,
+    "HostMessage": HostMessage,
+    "HostRequest": HostRequest,
+}
 SCALARS = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 
 Schema = dict[str, Any]
@@ -33,6 +40,8 @@ def type_of(schema: Schema) -> str:
             return f"({inner})[]" if " | " in inner else f"{inner}[]"
         case {"additionalProperties": dict(value)}:
             return f"Record<string, {type_of(value)}>"
+        case {"additionalProperties": True}:
+            return "Record<string, unknown>"
         case {"type": name} if name in SCALARS:
             return SCALARS[name]
     raise ValueError(f"No TypeScript type for {schema}")

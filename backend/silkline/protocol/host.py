@@ -35,6 +35,7 @@ class HostState(Model):
     name: str
     project: str | None = None
     has_project: bool = True  # False where `project` is only the working folder
+    project_only: bool = False  # the editor can open no file outside the project, nor a hidden one
     current_file: str | None = None
     theme: Theme | None = None
     consoles: list[HostConsole] = []

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Command, Problem, Reply, Request, ServerEvent } from "../protocol";
+import type { Command, HostMessage, Problem, Reply, Request, ServerEvent } from "../protocol";
 
 export type StateEvent = Exclude<ServerEvent, Reply>;
 /** A reply, or only a problem where none came. */
@@ -20,8 +20,10 @@ const NOT_ANSWERED: Problem = {
   next_step: "Once it is back, see whether this went through.",
 };
 
+const isReply = (event: { type: string }): event is Reply => event.type === "reply";
+
 /** The websocket to the backend. It reconnects by itself, and ends every request with a reply. */
-export class Connection {
+export class Connection<Event extends { type: string } = StateEvent> {
   readonly state = signal<"connecting" | "open" | "lost" | "logged-out">("connecting");
   private socket?: WebSocket;
   private readonly pending = new Map<number, (reply: Answer) => void>();
@@ -30,13 +32,17 @@ export class Connection {
 
   constructor(
     private readonly page: string,
-    private readonly onEvent: (event: StateEvent) => void,
+    private readonly onEvent: (event: Event) => void,
+    private readonly role?: "host",
   ) {}
 
   open(): void {
-    this.socket = new WebSocket(new URL("ws", this.page).href.replace(/^http/, "ws"));
+    const address = new URL(this.role ? `ws?role=${this.role}` : "ws", this.page);
+    this.socket = new WebSocket(address.href.replace(/^http/, "ws"));
+    // A panel waits for its snapshot, while a host speaks first.
+    if (this.role) this.socket.onopen = () => (this.state.value = "open");
     this.socket.onmessage = (message: MessageEvent<string>) => {
-      this.receive(JSON.parse(message.data) as ServerEvent);
+      this.receive(JSON.parse(message.data) as Event | Reply);
     };
     this.socket.onclose = (closed) => void this.recover(closed.code);
   }
@@ -48,8 +54,13 @@ export class Connection {
     return new Promise((resolve) => this.pending.set(request.id, resolve));
   }
 
-  private receive(event: ServerEvent): void {
-    if (event.type !== "reply") {
+  /** For a host. What is said while the connection is down is dropped. */
+  send(message: HostMessage): void {
+    if (this.state.peek() === "open") this.socket?.send(JSON.stringify(message));
+  }
+
+  private receive(event: Event | Reply): void {
+    if (!isReply(event)) {
       this.onEvent(event);
       this.state.value = "open";
       this.retryMs = FIRST_RETRY_MS;

@@ -7,14 +7,22 @@ import typescript from "typescript-eslint";
 // Spyder's dock is Chromium 87, of November 2020. Three checks keep to it: `lib` in tsconfig.json for
 // the language's built-ins, `compat` for the browser's, and `use-baseline` for CSS.
 const LACKING = "Chromium 87, which is Spyder's dock, lacks this.";
+const AS_TEXT = {
+  selector: ":matches(Identifier, JSXIdentifier)[name=/^(dangerouslySetInner|inner|outer|insertAdjacent)HTML$/]",
+  message: "Text from users and data must stay text.",
+};
 
 export default defineConfig(
-  { files: ["**/*.js"], extends: [js.configs.recommended] },
+  { files: ["**/*.mjs"], extends: [js.configs.recommended] },
   {
-    files: ["**/*.{ts,tsx}"],
+    files: ["**/*.{ts,mts,tsx}"],
     extends: [js.configs.recommended, typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }] },
+  },
+  {
+    files: ["webui/lab/**/*.ts"],
+    rules: { "no-restricted-syntax": ["error", AS_TEXT] },
   },
   {
     files: ["webui/src/**/*.{ts,tsx}"],
@@ -27,10 +35,7 @@ export default defineConfig(
         { selector: "JSXAttribute[name.name=/^(inert|popover)/]", message: LACKING },
         { selector: "MemberExpression[property.name=/^(inert|showPopover)$/]", message: LACKING },
         { selector: "Literal[value=/:(is|where|has)\\(/]", message: LACKING },
-        {
-          selector: ":matches(Identifier, JSXIdentifier)[name=/^(dangerouslySetInner|inner|outer|insertAdjacent)HTML$/]",
-          message: "Text from users and data must stay text.",
-        },
+        AS_TEXT,
       ],
     },
   },

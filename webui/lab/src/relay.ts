@@ -1,0 +1,61 @@
+import type { Kernel, KernelMessage as Jupyter, ServiceManager } from "@jupyterlab/services";
+import type { KernelMessage } from "../../src/protocol";
+import type { Link } from "./link";
+
+/** Passes messages between the backend and kernels that it cannot reach, such as those behind a gateway. */
+export class Relay {
+  private readonly connections = new Map<string, Kernel.IKernelConnection>();
+  private readonly unanswered = new Set<string>();
+
+  constructor(
+    private readonly link: Link,
+    private readonly kernels: ServiceManager.IManager["kernels"],
+  ) {
+    link.subscribe("relay_kernel", ({ console: id, on }) => (on ? this.start(id) : this.stop(id)));
+    link.subscribe("kernel_message", (message) => this.toKernel(message));
+  }
+
+  stopAll(): void {
+    for (const id of this.connections.keys()) this.stop(id);
+    this.unanswered.clear();
+  }
+
+  private start(id: string): void {
+    if (this.connections.get(id)?.isDisposed === false) return;
+    const kernel = this.kernels.connectTo({ model: { id, name: "" }, handleComms: false });
+    this.connections.set(id, kernel);
+    kernel.anyMessage.connect((_, { direction, msg }) => {
+      const { channel, header, parent_header: parent, metadata, content } = msg;
+      if (direction !== "recv" || channel === "stdin") return;
+      if (channel !== "iopub" && !("msg_id" in parent && this.unanswered.delete(parent.msg_id))) return;
+      this.toBackend(id, { channel, header: { ...header }, parent_header: { ...parent }, metadata, content: { ...content } });
+    });
+    kernel.connectionStatusChanged.connect((_, status) => {
+      if (this.connections.get(id) !== kernel) return;
+      const content = { execution_state: status === "connected" ? "starting" : "dead" };
+      this.toBackend(id, { channel: "iopub", header: { msg_type: "status" }, parent_header: {}, metadata: {}, content });
+    });
+  }
+
+  private stop(id: string): void {
+    const kernel = this.connections.get(id);
+    this.connections.delete(id);
+    kernel?.dispose();
+  }
+
+  private toBackend(id: string, parts: Omit<KernelMessage, "type" | "console">): void {
+    this.link.send({ type: "kernel_message", console: id, ...parts });
+  }
+
+  private toKernel({ console: id, channel, header, parent_header, metadata, content }: KernelMessage): void {
+    const kernel = this.connections.get(id);
+    if (!kernel || kernel.isDisposed || kernel.status === "dead") return;
+    const message: unknown = { channel, header, parent_header, metadata, content, buffers: [] };
+    this.unanswered.add(String(header.msg_id));
+    const future =
+      channel === "control"
+        ? kernel.sendControlMessage(message as Jupyter.IControlMessage)
+        : kernel.sendShellMessage(message as Jupyter.IShellMessage);
+    future.dispose(); // it would wait for an idle status, which not every request gets
+  }
+}
