@@ -83,9 +83,9 @@ export function MenuItem({ children, onClick }: { children: ComponentChildren; o
   );
 }
 
-export function MenuSwitch(props: { label: string; note: string; on: boolean; onClick: () => unknown }) {
+export function MenuSwitch(props: { label: string; note: string; on: boolean; onClick?: () => unknown }) {
   return (
-    <button role="menuitemcheckbox" aria-checked={props.on} tabIndex={-1} onClick={props.onClick}>
+    <button role="menuitemcheckbox" aria-checked={props.on} aria-disabled={!props.onClick} tabIndex={-1} onClick={props.onClick}>
       <span class="tick">{props.on && <Icon name="check" />}</span>
       <span>
         {props.label} <small>{props.note}</small>

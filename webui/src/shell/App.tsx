@@ -14,7 +14,7 @@ const CONNECTION_NOTES = {
   connecting: "",
   open: "",
   lost: "The connection to Silkline is lost. Reconnecting…",
-  "logged-out": "This page is no longer logged in. Open Silkline again from your editor, or from the link that it printed.",
+  "logged-out": "This page is no longer logged in. In Jupyter, reload it. Otherwise open Silkline again from your editor, or from its link.",
 };
 
 export function App() {

@@ -20,7 +20,11 @@ export function Menu() {
       {status.value?.layer !== "guard" && (
         <Setting name="auto_check" label="Check fixes without asking" note="In this project, in the sandbox" />
       )}
-      <Setting name="require_os_sandbox" label="Require an OS sandbox" note="Never re-run code without one" />
+      {status.value?.os_sandbox_locked ? (
+        <MenuSwitch label="Require an OS sandbox" note="Locked by your administrator" on />
+      ) : (
+        <Setting name="require_os_sandbox" label="Require an OS sandbox" note="Never re-run code without one" />
+      )}
     </MenuButton>
   );
 }
