@@ -11,6 +11,7 @@ from typing import Any
 import httpx2
 
 from silkline import __version__
+from silkline.models.allowed import require_allowed
 from silkline.models.endpoint import Endpoint, is_loopback
 from silkline.models.failures import ModelFailed, cut_short, malformed, rejection
 
@@ -46,6 +47,7 @@ class Connection:
 @asynccontextmanager
 async def connect(endpoint: Endpoint, seconds: float | None = None) -> AsyncIterator[Connection]:
     """Whatever goes wrong inside, with the network or with the shape of a reply, becomes a ModelFailed."""
+    require_allowed(endpoint.url)
     host = endpoint.host
     client = await asyncio.to_thread(_client, endpoint)
     try:

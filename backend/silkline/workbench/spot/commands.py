@@ -35,7 +35,7 @@ class Commands:
             case s.ListFunctions():
                 return await list_functions(parts)
             case s.ListLiveVariables():
-                return await list_variables(parts)
+                return await list_variables(parts, self.current.stage.replay.path if self.current else None)
             case s.RunSelfCheck():
                 return s.SpotReply(checks=await self_check(parts, lambda: self._models.model(None)))
             case s.WriteRegressionTest():
