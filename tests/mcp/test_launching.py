@@ -71,7 +71,7 @@ async def test_the_snippets_hold_the_command_and_no_token(user):
     snippets = {one.program: one.snippet for one in (await user.do(p.ListMcpSetups())).mcp.setups}
     command = json.loads(snippets["opencode"])["mcp"]["silkline"]["command"]
     assert command[-2:] == ["silkline", "mcp"]
-    for program in ("claude", "codex"):
-        assert snippets[program].startswith(f"{program} mcp add silkline ")
+    for program, scope in {"claude": "--scope user ", "codex": ""}.items():
+        assert snippets[program].startswith(f"{program} mcp add {scope}silkline ")
         assert snippets[program].endswith(f" -- {shlex.join(command)}")
     assert door.token not in str(snippets)

@@ -126,7 +126,7 @@ async def test_http_serves_both_generations_of_the_protocol(user, tmp_path, mode
         assert [(one.name, one.transport) for one in user.mcp.clients] == [("Test agent", "http")]
         edit = await agent.edit(filename="a.py", code="y = 2", cursor_position=0)
         approval, _ = await user.answering(agent.does("apply_file_edit", **edit))
-        assert approval.can_grant == (mode == "legacy")
+        assert approval.can_grant == user.mcp.clients[0].has_session == (mode == "legacy")
     assert (tmp_path / "a.py").read_text() == "y = 2\npassword = 'hunter2hunter2'\n"
 
 

@@ -688,6 +688,7 @@ export interface McpClient {
   name: string;
   transport: "stdio" | "http";
   granted: ("sandbox" | "edits" | "tests" | "console")[];
+  has_session: boolean;
 }
 
 /** The HTTP port, while it is wanted. */

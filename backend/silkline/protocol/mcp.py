@@ -23,6 +23,7 @@ class McpClient(Model):
     name: str  # as it calls itself
     transport: Literal["stdio", "http"]
     granted: list[McpPower] = []
+    has_session: bool = True  # without one, it may have left unseen
 
 
 class McpApproval(Model):

@@ -31,7 +31,8 @@ class Client:
         self.name = plain.strip() or "An agent"
 
     def describe(self) -> McpClient:
-        return McpClient(id=self.id, name=self.name, transport=self.transport, granted=sorted(self.granted))
+        known = {name: getattr(self, name) for name in McpClient.model_fields}
+        return McpClient(**known | {"granted": sorted(self.granted)})
 
 
 class Approve(Protocol):

@@ -18,6 +18,7 @@ TERMINALS = {
     "x-terminal-emulator": "-e", "gnome-terminal": "--", "ptyxis": "--", "konsole": "-e", "xfce4-terminal": "-x",
     "alacritty": "-e", "kitty": "--", "xterm": "-e",
 }  # fmt: skip
+PASSED_ON = ("SILKLINE_HOME", "SILKLINE_LOCKS", "JUPYTERHUB_USER")  # they decide which settings apply
 USE_SNIPPET = "Copy the snippet, and start it from your own terminal."
 
 
@@ -25,8 +26,12 @@ def setups() -> list[McpSetup]:
     """They name no folder, so that one set-up serves every project."""
     command, join = _server_command(), subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     variables = [part for name, value in _variables().items() for part in ("--env", f"{name}={value}")]
-    snippets = {name: join([name, "mcp", "add", "silkline", *variables, "--", *command]) for name in LABELS}
-    snippets["opencode"] = _opencode_configuration(command)
+    server = ["silkline", *variables, "--", *command]
+    snippets = {
+        "claude": join(["claude", "mcp", "add", "--scope", "user", *server]),  # or it holds in one folder only
+        "codex": join(["codex", "mcp", "add", *server]),
+        "opencode": _opencode_configuration(command),
+    }
     places = {"opencode": "Add to opencode.json"}
     return [
         McpSetup(program=name, label=label, where=places.get(name, "Run in a terminal"), snippet=snippets[name])
@@ -61,7 +66,7 @@ def _server_command(*folder: str) -> list[str]:
 
 def _variables() -> dict[str, str]:
     """Some agents give a server only the variables that its configuration names."""
-    return {name: os.environ[name] for name in ["SILKLINE_HOME"] if name in os.environ}
+    return {name: os.environ[name] for name in PASSED_ON if name in os.environ}
 
 
 def _opencode_configuration(command: list[str]) -> str:

@@ -2,12 +2,13 @@
 
 import asyncio
 import importlib
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from silkline.assist.tools.context import Recording
 from silkline.assist.tools.tool import Given, Result, Tool
-from silkline.protocol.errors import NotFound
+from silkline.protocol.errors import NotFound, Refused
 from silkline.workbench.mcp.clients import Approvals, Client
 from silkline.workbench.mcp.undoing import Edits
 from silkline.workbench.parts import Parts
@@ -56,6 +57,15 @@ class _AgentContext(Context):
         own, root = visit.folder, self._root
         if own and not (root and (root.is_relative_to(own) or own.is_relative_to(root))):
             self._root = own
+
+    async def buffers(self) -> dict[str, str]:
+        """They go into the sandbox too, where the agent's own code could read them."""
+        policy, shown = self.policy, {}
+        for path, text in (await super().buffers()).items():
+            with suppress(Refused):
+                policy.require_showable(path)
+                shown[path] = text
+        return shown
 
     def recording(self) -> Recording:
         """That of the agent's own latest run, or else the user's replay."""

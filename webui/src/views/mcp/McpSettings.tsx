@@ -68,11 +68,11 @@ export function McpSettings() {
   );
 }
 
-function Connected({ client: { id, name, transport, granted } }: { client: McpClient }) {
+function Connected({ client: { id, name, transport, granted, has_session } }: { client: McpClient }) {
   return (
     <li class="line">
       <span>
-        <b>{name}</b> is connected over {transport === "http" ? "HTTP" : "stdio"}.
+        <b>{name}</b> {has_session ? "is connected" : "has called lately"} over {transport === "http" ? "HTTP" : "stdio"}.
         {granted.length > 0 && ` Allowed: ${granted.map((power) => POWERS[power]).join(", ")}.`}
       </span>
       {granted.length > 0 && (
