@@ -67,7 +67,11 @@ class Watched:
     def __init__(self, file: Path) -> None:
         self.failures: asyncio.Queue[Failure] = asyncio.Queue()
         self.states: list[str] = []
-        self.watch = KernelWatch(file, self.failures.put_nowait, self.states.append)
+        self.watch = KernelWatch(file, self._note, self.states.append)
+
+    def _note(self, failure: Failure) -> None:
+        self.failures.put_nowait(failure)
+        self.watch.settle(failure)
 
     async def next(self) -> Failure:
         return await asyncio.wait_for(self.failures.get(), PATIENCE)

@@ -51,12 +51,16 @@ def serve(
     port: Port = 0,
     no_browser: NoBrowser = False,
     python: Python = None,
+    jupyter: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Watch this Jupyter Server (token: SILKLINE_JUPYTER_TOKEN)."),
+    ] = None,
     hosted: Annotated[bool, typer.Option("--hosted", hidden=True)] = False,
 ) -> None:
     """Serve the panel. The first line printed is its address."""
     from silkline.cli.serve import serve
 
-    _finish(lambda: serve(folder, port, not no_browser, python, hosted, example=False))
+    _finish(lambda: serve(folder, port, not no_browser, python, hosted, example=False, jupyter=jupyter))
 
 
 @app.command(context_settings={"allow_interspersed_args": False})

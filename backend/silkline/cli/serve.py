@@ -3,17 +3,30 @@
 import asyncio
 from contextlib import AsyncExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from silkline.protocol.errors import NotFound
 from silkline.server.address import Address, listen
 from silkline.server.lifetime import stop_event
 
+if TYPE_CHECKING:
+    from silkline.kernels.jupyter_server import JupyterServer
 
-def serve(folder: Path, port: int, open_browser: bool, python: str | None, hosted: bool, example: bool) -> int:
+
+def serve(
+    folder: Path,
+    port: int,
+    open_browser: bool,
+    python: str | None,
+    hosted: bool,
+    example: bool,
+    jupyter: str | None = None,
+) -> int:
     folder = existing_folder(folder)
+    server = None if jupyter is None else _find_server(jupyter)
     address = listen(port)
     with address.listener:
-        asyncio.run(_serve(address, folder, open_browser, python, hosted, example))
+        asyncio.run(_serve(address, folder, open_browser, python, hosted, example, server))
     return 0
 
 
@@ -24,8 +37,20 @@ def existing_folder(given: Path) -> Path:
     return folder
 
 
+def _find_server(address: str) -> "JupyterServer":
+    from silkline.kernels.jupyter_server import JupyterServer
+
+    return JupyterServer.at(address)
+
+
 async def _serve(
-    address: Address, folder: Path, open_browser: bool, python: str | None, hosted: bool, example: bool
+    address: Address,
+    folder: Path,
+    open_browser: bool,
+    python: str | None,
+    hosted: bool,
+    example: bool,
+    server: "JupyterServer | None",
 ) -> None:
     stopped = stop_event(watch_stdin=hosted)
     print(address.url, flush=True)
@@ -42,6 +67,8 @@ async def _serve(
         workbench = Workbench(folder, python, browser.open)
         stack.push_async_callback(workbench.close)
         await workbench.start()
+        if server:
+            workbench.parts.consoles.follow_server(server)
         doors = Doors(workbench.mcp, workbench.parts.home, address)
         stack.push_async_callback(doors.close)
         await stack.enter_async_context(serving(address, workbench.connect, own_login=doors.routes))

@@ -1,111 +1,129 @@
-"""The little of Jupyter's protocol that watching needs, for one life of one kernel."""
+"""The little of Jupyter's protocol that Silkline needs, for one life of one kernel, over any transport."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import ExitStack
-from pathlib import Path
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 
-import zmq
-import zmq.asyncio
-from jupyter_client.asynchronous.client import AsyncKernelClient
-from zmq.utils.monitor import parse_monitor_message
+from silkline.kernels.transports import ChannelName, Message, Transport
+from silkline.protocol.errors import Unavailable
 
-Message = dict[str, Any]
-# ipykernel sends states, inputs and errors under this topic. Output, plots and variables have others.
-IPYKERNEL_TOPIC = b"kernel."
-LARGE_MESSAGE_BYTES = 2**20
-OUTPUT_TOPICS = (IPYKERNEL_TOPIC, b"stream", b"execute_result")
+Listener = Callable[[str, str | None, Message], None]  # a message's type, the id of its request, its content
+ASK_AGAIN_SECONDS = 2.0
 
 
 class KernelClient:
-    """Raises OSError or ValueError if the connection file is missing or only half written."""
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._session = uuid.uuid4().hex
+        self._quiet = f"silkline-{self._session}-quiet"
+        self._numbers = count()
+        self._replies: dict[str, asyncio.Future[Message | None]] = {}
+        self._listeners: list[Listener] = []
+        self._kernels_session: str | None = None
+        self.has_ended = False
 
-    def __init__(self, connection_file: Path) -> None:
-        jupyter = AsyncKernelClient(context=zmq.asyncio.Context.instance())
-        jupyter.load_connection_file(str(connection_file))
-        self._session = jupyter.session
-        self._session.digest_history_size = 0  # else it keeps a signature for each message
-        with ExitStack() as opened:
-            self._iopub: Any = jupyter.connect_iopub()
-            opened.callback(self._iopub.close, linger=0)
-            self._iopub.subscribe(IPYKERNEL_TOPIC)
-            self._iopub.unsubscribe(b"")
-            # Output has a socket of its own, so that an error never waits behind a flood of it.
-            self._output: Any = jupyter.connect_iopub()
-            opened.callback(self._output.close, linger=0)
-            for topic in OUTPUT_TOPICS:
-                self._output.subscribe(topic)
-            self._output.unsubscribe(b"")
-            self._shell: Any = jupyter.connect_shell()
-            opened.callback(self._shell.close, linger=0)
-            # The monitor sees only what happens after it starts, so connect afresh.
-            endpoint = self._shell.getsockopt_string(zmq.LAST_ENDPOINT)
-            self._shell.disconnect(endpoint)
-            self._monitor: Any = self._shell.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED)
-            opened.callback(self._monitor.close, linger=0)
-            opened.callback(self._shell.disable_monitor)
-            self._shell.connect(endpoint)
-            self.close = opened.pop_all().close
+    async def run(self) -> None:
+        """Hands out what arrives. Returns, or raises Unavailable, when the kernel has gone or restarted."""
+        try:
+            while not self._ends_life(message := await self._transport.receive()):
+                self._hand_out(message)
+                await asyncio.sleep(0)  # a flood must not starve the loop
+        finally:
+            self.has_ended = True
+            for reply in self._replies.values():
+                if not reply.done():
+                    reply.set_result(None)
 
-    async def connected(self) -> None:
-        await self._event(zmq.EVENT_HANDSHAKE_SUCCEEDED)
+    @contextmanager
+    def listening(self, listener: Listener) -> Iterator[None]:
+        """To what the kernel publishes about requests to run code, other than those of `evaluate`."""
+        self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
 
-    async def disconnected(self) -> None:
-        await self._event(zmq.EVENT_DISCONNECTED)
-
-    async def request(self, kind: str, **content: Any) -> Message:
-        """The content of the reply, which comes once the kernel is free. One request at a time."""
-        await self._shell.send_multipart(self._session.serialize(self._session.msg(kind, content)))
-        reply: Message = self._read(await self._shell.recv_multipart())["content"]
+    async def request(self, kind: str, channel: ChannelName = "shell", **content: Any) -> Message:
+        """The content of the reply. On the shell channel, it comes once the kernel is free."""
+        request = f"{self._quiet}-{next(self._numbers)}"
+        waiting = self._replies[request] = asyncio.get_running_loop().create_future()
+        try:
+            await self._send(request, kind, channel, content)
+            reply = await waiting
+        finally:
+            del self._replies[request]
+        if reply is None:
+            raise _gone()
         return reply
+
+    async def info(self) -> Message:
+        """Asks again, ever more seldom, since a request that is sent during a restart can be lost."""
+        asked: list[asyncio.Task[Message]] = []
+        try:
+            while True:
+                asked.append(asyncio.create_task(self.request("kernel_info_request")))
+                patience = ASK_AGAIN_SECONDS * len(asked) ** 2
+                done, _ = await asyncio.wait(asked, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+                if done:
+                    return done.pop().result()
+        finally:
+            for task in asked:
+                task.cancel()
+            await asyncio.gather(*asked, return_exceptions=True)
 
     async def evaluate(self, expression: str) -> Message:
         """Evaluate it without any input, output, history or count."""
         while True:
-            reply = await self.request(
-                "execute_request",
-                code="",
-                silent=True,
-                store_history=False,
-                allow_stdin=False,
-                stop_on_error=False,
-                user_expressions={"value": expression},
-            )
-            if reply["status"] != "aborted":  # as are all requests that wait behind an error
+            content = _running("", silent=True, store_history=False, user_expressions={"value": expression})
+            reply = await self.request("execute_request", **content)
+            if reply["status"] not in ("aborted", "abort"):  # as are all requests that wait behind an error
                 value: Message = reply.get("user_expressions", {}).get("value", reply)
                 return value
             await asyncio.sleep(0.05)
 
-    def hear_all_topics(self) -> None:
-        self._iopub.subscribe(b"")
-        self._output.subscribe(b"")
+    async def execute(self, code: str, history: bool) -> None:
+        """Sends it off, for all to see."""
+        content = _running(code, silent=False, store_history=history, user_expressions={})
+        await self._send(f"silkline-{self._session}-{next(self._numbers)}", "execute_request", "shell", content)
 
-    async def output(self) -> AsyncIterator[Message]:
-        """What the kernel publishes for consoles to show."""
-        while True:
-            frames = await self._output.recv_multipart()
-            await asyncio.sleep(0)
-            if not frames[0].endswith(b".status"):
-                is_large = sum(map(len, frames)) > LARGE_MESSAGE_BYTES
-                yield await asyncio.to_thread(self._read, frames) if is_large else self._read(frames)
+    async def _send(self, request: str, kind: str, channel: ChannelName, content: Message) -> None:
+        if self.has_ended:
+            raise _gone()
+        sender = {"session": self._session, "username": "silkline", "version": "5.3"}
+        header = {"msg_id": request, "msg_type": kind, "date": datetime.now(UTC).isoformat(), **sender}
+        await self._transport.send(
+            {"channel": channel, "header": header, "parent_header": {}, "metadata": {}, "content": content}
+        )
 
-    async def broadcasts(self) -> AsyncIterator[Message]:
-        """What the kernel publishes about other clients' requests to run code."""
-        while True:
-            frames = await self._iopub.recv_multipart()
-            await asyncio.sleep(0)  # a flood must not starve the loop
-            if frames[0].endswith(b".execute_result"):
-                continue
-            message = self._read(frames)
-            request = message["parent_header"]
-            if request.get("msg_type") == "execute_request" and request.get("session") != self._session.session:
-                yield message
+    def _hand_out(self, message: Message) -> None:
+        request, content = message["parent_header"].get("msg_id"), message["content"]
+        if message["channel"] != "iopub":
+            if (reply := self._replies.get(request)) and not reply.done():
+                reply.set_result(content)
+        elif not str(request).startswith(self._quiet):
+            is_of_code = message["parent_header"].get("msg_type") == "execute_request"
+            for listener in list(self._listeners):
+                listener(message["header"]["msg_type"], request if is_of_code else None, content)
 
-    def _read(self, frames: list[bytes]) -> Message:
-        message: Message = self._session.deserialize(self._session.feed_identities(frames)[1])
-        return message
+    def _ends_life(self, message: Message) -> bool:
+        """A server keeps its websocket open through a restart, and does not always tell of one."""
+        kind, session = message["header"].get("msg_type"), message["header"].get("session")
+        if kind == "shutdown_reply" or message["content"].get("execution_state") in ("restarting", "dead"):
+            return True
+        # Some kernels have no session of their own, and repeat the asker's.
+        if kind not in ("status", "kernel_info_reply") or session == message["parent_header"].get("session", ""):
+            return False
+        self._kernels_session = self._kernels_session or session
+        return session != self._kernels_session
 
-    async def _event(self, wanted: int) -> None:
-        while parse_monitor_message(await self._monitor.recv_multipart())["event"] != wanted:
-            pass
+
+def _running(code: str, **options: Any) -> Message:
+    return {"code": code, "allow_stdin": False, "stop_on_error": False, **options}
+
+
+def _gone() -> Unavailable:
+    return Unavailable("The kernel has gone.")

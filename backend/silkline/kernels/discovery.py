@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -30,7 +31,7 @@ def running_kernels() -> list[FoundKernel]:
     for process in sorted(_own_pythons(), key=psutil.Process.create_time):
         with suppress(psutil.Error, OSError):  # it has just ended, or may not be looked at
             for file in _connection_files(process):
-                if file not in found and _listens_at(process, file) and not _is_spyders_spare(process):
+                if file not in found and _listens_at(process, file) and _is_for_us(process):
                     found[file] = FoundKernel(_describe(process, file), file)
     return list(reversed(found.values()))
 
@@ -67,6 +68,13 @@ def _listens_at(process: psutil.Process, file: Path) -> bool:
         return any(str(end.laddr) == f"{info.get('ip')}-{port}" for end in process.net_connections("unix"))
     ends = process.net_connections("tcp")
     return any(end.status == psutil.CONN_LISTEN and end.laddr and end.laddr.port == port for end in ends)
+
+
+def _is_for_us(process: psutil.Process) -> bool:
+    """The users of a Hub may share one account."""
+    hub_user = os.environ.get("JUPYTERHUB_USER")
+    is_anothers = hub_user and process.environ().get("JUPYTERHUB_USER") != hub_user
+    return not (is_anothers or _is_spyders_spare(process))
 
 
 def _is_spyders_spare(process: psutil.Process) -> bool:

@@ -27,6 +27,7 @@ async def describe_interpreter(python: StrPath, cwd: StrPath | None, script: Str
             subprocess.run,
             [python, "-c", code],
             cwd=cwd,
+            env=os.environ,  # as for a script: without what a C library has set
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=DESCRIBE_SECONDS,

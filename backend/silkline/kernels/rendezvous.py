@@ -1,4 +1,4 @@
-"""A loopback port at which the user's Python calls back, with `runtime.channel.dial`.
+"""An owner-only socket at which the user's Python calls back, with `runtime.channel.dial`. Windows gets a port.
 
 Opening one imports next to nothing, so that `silkline run` can start its script first.
 """
@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import os
 import socket
+import sys
+import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
@@ -15,18 +17,27 @@ if TYPE_CHECKING:
     from silkline.protocol.channel import Channel
 
 GREETING_SECONDS = 10.0
+LONGEST_TEMP_FOLDER = 75  # a socket's whole path must fit in 104 bytes
 
 
 class Rendezvous:
     def __init__(self) -> None:
-        self._socket = socket.create_server(("127.0.0.1", 0))
+        is_short = sys.platform == "win32" or len(os.fsencode(tempfile.gettempdir())) <= LONGEST_TEMP_FOLDER
+        self._folder = tempfile.TemporaryDirectory(prefix="silkline-", dir=None if is_short else "/tmp")
+        self.folder = self._folder.name  # a process that cannot see it is not on this computer
+        if sys.platform == "win32":
+            self._socket = socket.create_server(("127.0.0.1", 0))
+            place = self._socket.getsockname()[1]
+        else:
+            place = os.path.join(self.folder, "call")
+            self._socket = socket.create_server(place, family=socket.AF_UNIX)  # type: ignore[arg-type]
         self._greeting, self._password = os.urandom(16).hex(), os.urandom(16).hex()
-        self.invitation = f"{self._socket.getsockname()[1]} {self._greeting} {self._password}"
+        self.invitation = f"{place} {self._greeting} {self._password}"
         self.was_called = False
 
     @asynccontextmanager
     async def callers(self) -> AsyncIterator[Callable[[], Awaitable[Channel]]]:
-        """Gives a function that waits for the next caller who has the invitation. The port closes after."""
+        """Gives a function that waits for the next caller who has the invitation. The socket closes after."""
         import asyncio
         import hmac
 
@@ -52,8 +63,10 @@ class Rendezvous:
             yield invited.get
         finally:
             server.close()
+            self.close()
             while not invited.empty():
                 invited.get_nowait().close()
 
     def close(self) -> None:
         self._socket.close()
+        self._folder.cleanup()

@@ -23,7 +23,7 @@ def loader_expression(lend: "tuple[str, ...]" = LENT_LIBRARIES) -> str:
     return f"__import__('builtins').eval({expression!a}, {{}})"
 
 
-def load(name: str, folder: str, lent: "dict[str, str]") -> object:
+def load(name: str, folder: str, lent: "dict[str, str]", also: "list[str] | tuple[()]" = ()) -> object:
     """Import one runtime module, with the user's own modules out of the way for that moment."""
     library = os.path.dirname(os.__file__)
     # Compiled modules are beside the library on Windows, and inside it elsewhere.
@@ -31,7 +31,7 @@ def load(name: str, folder: str, lent: "dict[str, str]") -> object:
     search_path = sys.path
     installed = [entry for entry in search_path if str(entry).startswith((sys.prefix + os.sep, library))]
     shadows = {key: sys.modules.pop(key) for key in _shadows(standard)}
-    sys.path = [*standard, *installed]
+    sys.path = [*standard, *installed, *also]
     try:
         return _import(name, folder, lent)
     finally:

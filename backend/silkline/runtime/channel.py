@@ -70,16 +70,18 @@ class Channel:
 
 def dial(invitation: str, seconds: float | None = None) -> socket.socket:
     """Connect to a `kernels.rendezvous`. Both sides prove who they are: any user can take a free port."""
-    port, greeting, password = invitation.split()
-    connection = socket.socket()
+    place, greeting, password = invitation.rsplit(" ", 2)
+    is_port = place.isdigit()
+    connection = socket.socket(socket.AF_INET if is_port else socket.AF_UNIX)
     try:
         connection.settimeout(seconds)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection.connect(("127.0.0.1", int(port)))
+        if is_port:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.connect(("127.0.0.1", int(place)) if is_port else place)
         connection.sendall(greeting.encode())
         with connection.makefile("rb", buffering=0) as reader:
             if reader.readline(len(password) + 1) != password.encode() + b"\n":
-                raise ConnectionRefusedError("Silkline is no longer at its port.")
+                raise ConnectionRefusedError("Silkline is no longer listening.")
     except BaseException:
         connection.close()
         raise

@@ -23,6 +23,19 @@ def describe() -> dict[str, Any]:
     }
 
 
+def landmarks() -> dict[str, list[int]]:
+    """Files that make this Python what it is. A container can share our folders and yet have others."""
+    return {path: identity(path) for path in (sys.executable, os.path.dirname(os.__file__), sys.prefix)}
+
+
+def identity(path: str) -> list[int]:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return []
+    return [found.st_dev, found.st_ino]
+
+
 def _version(package: str) -> str:
     """Empty where it has none. Matplotlib's `__version__` is made only on demand."""
     return _text(package, "__version__") or _text(f"{package}._version", "version")

@@ -1,7 +1,8 @@
 """Tells listening backends of each error in an IPython kernel, and answers their questions.
 
 It has connections of its own, so no value goes over iopub, where a notebook would store it, and a
-question needs no idle kernel and does not make Spyder refresh its variables.
+question needs no idle kernel and does not make Spyder refresh its variables. `mailbox` serves the
+backends that it cannot connect to.
 """
 
 from __future__ import annotations
@@ -17,10 +18,12 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from .channel import Channel, dial
+from .environment import landmarks
 from .service import answer
+from .shell import remember_cell
 
 DIAL_SECONDS = 10.0
 UNSENT_LIMIT = 16
@@ -32,17 +35,28 @@ HOLD_SECONDS = 0.1
 
 def attach(invitation: str) -> None:
     """Connect one more backend, and tell it of the error that the kernel already has."""
-    watcher = _watcher()
-    backend = Backend(invitation, watcher)
-    error = getattr(sys, "last_value", None)
-    backend.tell(watcher.report(error) if watcher.is_failure(error) else {})
+    watcher = the_watcher()
+    backend = Connected(invitation, watcher)
+    backend.tell(watcher.greeting())
     watcher.backends.append(backend)
-    _in_background(backend.serve)
+    in_background(backend.serve)
 
 
 @functools.cache
-def _watcher() -> Watcher:
+def the_watcher() -> Watcher:
     return Watcher(sys.modules["IPython"].get_ipython())
+
+
+class Backend(Protocol):
+    def tell(self, report: dict[str, Any]) -> None: ...
+
+    def is_full(self) -> bool: ...
+
+    def hold(self) -> None:
+        """Before the next cell runs."""
+
+    def disown(self) -> None:
+        """In a forked child."""
 
 
 class Watcher:
@@ -50,12 +64,15 @@ class Watcher:
 
     def __init__(self, shell: Any) -> None:
         self.backends: list[Backend] = []
-        self._shell = shell
+        self.shell = shell
         self._usage_error = sys.modules["IPython.core.error"].UsageError
         self._showing: BaseException | None = None
         self._cell_started: float | None = None
         self._cell_failed = False
+        self._life = os.urandom(4).hex()
         self._errors_seen = 0
+        self._failed_request: str | None = None
+        self._was_silent = False
         self._asked = threading.Event()
         self._answering = threading.Lock()
         for name in ("showtraceback", "showsyntaxerror"):
@@ -69,10 +86,20 @@ class Watcher:
         stops = (KeyboardInterrupt, SystemExit, bdb.BdbQuit, self._usage_error)
         return issubclass(type(error), BaseException) and not issubclass(type(error), stops)
 
+    def greeting(self) -> dict[str, Any]:
+        error = getattr(sys, "last_value", None)
+        is_news = self.is_failure(error) and not self._was_silent
+        return {"landmarks": landmarks(), "existing": self.report(error) if is_news else {}}
+
+    def forget(self, backend: Backend) -> None:
+        with contextlib.suppress(ValueError):
+            self.backends.remove(backend)
+
     def report(self, error: Any, seconds: float | None = None) -> dict[str, Any]:
         reply = self._answer_about(error, {"op": "evidence"})
         lines = [] if "result" in reply else traceback.format_exception(type(error), error, error.__traceback__)
-        return {**reply, "seconds": seconds, "text": "".join(lines)}
+        about = {"life": self._life, "number": self._errors_seen, "request": self._failed_request}
+        return {**reply, **about, "seconds": seconds, "text": "".join(lines)}
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         with self._answering:
@@ -84,7 +111,7 @@ class Watcher:
 
     def _answer_about(self, error: BaseException | None, request: dict[str, Any]) -> dict[str, Any]:
         """The service's id is an address, which a later error can take over. So we add a count to it."""
-        count = f"#{self._errors_seen}"
+        count = f"#{self._life}.{self._errors_seen}"
         if "failure" in request:
             asked_about = request["failure"]
             error = error if asked_about.endswith(count) else None
@@ -97,7 +124,7 @@ class Watcher:
     def _wrapped(self, show: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(show)
         def show_and_tell(*args: Any, **kwargs: Any) -> Any:
-            if not self.backends or self._showing is not None:  # showtraceback calls showsyntaxerror
+            if self._showing is not None:  # showtraceback calls showsyntaxerror
                 return show(*args, **kwargs)
             try:
                 given = kwargs.get("exc_tuple", args[0] if args else None)
@@ -111,11 +138,15 @@ class Watcher:
         return show_and_tell
 
     def _before_cell(self, info: Any) -> None:
+        with contextlib.suppress(BaseException):  # IPython would print it above the cell's output
+            remember_cell(self.shell, info)
+            for backend in list(self.backends):
+                backend.hold()
         self._cell_started = time.perf_counter()
         self._cell_failed = False
 
     def _after_cell(self, result: Any) -> None:
-        if self.backends and result is not None and not self._cell_failed:
+        if result is not None and not self._cell_failed:
             # The user's own exception handler may have shown the error without passing our hooks.
             self._tell(result.error_before_exec if result.error_in_exec is None else result.error_in_exec)
         self._cell_started = None
@@ -125,12 +156,16 @@ class Watcher:
             return
         # Whatever happens here, Ctrl+C included, the user must still get their traceback.
         with contextlib.suppress(BaseException):
-            request = self._shell.kernel.get_parent("shell")
+            request = self.shell.kernel.get_parent("shell")
             self._errors_seen += 1
-            if not self.is_failure(error) or request.get("content", {}).get("silent"):
+            self._failed_request = request.get("header", {}).get("msg_id")
+            self._was_silent = bool(request.get("content", {}).get("silent"))
+            if not self.is_failure(error) or self._was_silent:
                 return
             seconds = None if self._cell_started is None else time.perf_counter() - self._cell_started
             is_first, self._cell_failed = not self._cell_failed, True
+            if all(backend.is_full() for backend in self.backends):
+                return
             report = self.report(error, seconds)
             for backend in list(self.backends):
                 backend.tell(report)
@@ -150,7 +185,7 @@ class Watcher:
         self.backends = []
 
 
-class Backend:
+class Connected:
     """Two connections, each with a thread, so that a backend that stops reading never holds up the kernel."""
 
     def __init__(self, invitation: str, watcher: Watcher) -> None:
@@ -159,22 +194,28 @@ class Backend:
         self._descriptors = [connection.fileno() for connection in connections]
         self._reports, self._questions = map(Channel.over_socket, connections)
         self._unsent: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
-        _in_background(self._send_reports)
+        in_background(self._send_reports)
 
     def tell(self, report: dict[str, Any]) -> None:
-        if self._unsent.qsize() < UNSENT_LIMIT:
+        if not self.is_full():
             self._unsent.put(report)
+
+    def is_full(self) -> bool:
+        return self._unsent.qsize() >= UNSENT_LIMIT
+
+    def hold(self) -> None:
+        """Its questions are quick, and have had their time before the traceback."""
 
     def serve(self) -> None:
         try:
             self._questions.serve(self._watcher.answer)
         finally:
-            self._watcher.backends.remove(self)
+            self._watcher.forget(self)
             self._unsent.put(None)
             self._questions.close()
 
     def disown(self) -> None:
-        """In a forked child: a connection left open here would hide the kernel's death."""
+        """A connection left open in a forked child would hide the kernel's death."""
         with socket.socket() as unconnected:
             for descriptor in self._descriptors:
                 os.dup2(unconnected.fileno(), descriptor, inheritable=False)
@@ -186,7 +227,7 @@ class Backend:
         self._reports.close()
 
 
-def _in_background(work: Callable[[], None]) -> None:
+def in_background(work: Callable[[], None]) -> None:
     def quietly() -> None:
         # A thread's traceback would print in the console. The backend sees its connection close instead.
         with contextlib.suppress(Exception):

@@ -9,7 +9,9 @@ from typing import Any
 
 import psutil
 
+from silkline.protocol.errors import Unavailable
 from silkline.protocol.evidence import Environment
+from silkline.protocol.remote import ELSEWHERE
 from silkline.runtime.sources import is_user_file
 from silkline.sandbox.secrets import variables_for
 from silkline.sandbox.warm import Site, WarmProcess
@@ -30,6 +32,8 @@ class Pool:
     @contextmanager
     def lease(self, environment: Environment, imports: list[str], for_job: bool = False) -> Iterator[WarmProcess]:
         """A process is never ended while it is leased. A spare that runs a job is replaced at once."""
+        if environment.remote:
+            raise Unavailable(ELSEWHERE)
         key = self._key(environment, imports)
         if key in self._warm and not self._warm[key].is_usable():
             self._retire(key)

@@ -11,6 +11,7 @@ from silkline.diagnose.engine import Result, diagnose
 from silkline.protocol.errors import Unavailable
 from silkline.protocol.evidence import Evidence
 from silkline.protocol.probe import Probe
+from silkline.protocol.remote import mark_remote
 from silkline.runtime.sources import LARGEST_SOURCE
 
 ANSWER_SECONDS = 3
@@ -53,3 +54,11 @@ def read_paste(text: str, folder: Path) -> Evidence:
         return None
 
     return read_traceback(text, read_file)
+
+
+def read_remote_traceback(text: str) -> Evidence:
+    from silkline.diagnose.paste import read_traceback
+
+    evidence = read_traceback(text, lambda name: None)
+    mark_remote(evidence)
+    return evidence

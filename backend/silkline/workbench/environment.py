@@ -6,7 +6,7 @@ from silkline.protocol.probe import Probe
 
 
 async def describe_console(probe: Probe) -> list[Fact]:
-    found = Environment.model_validate(await probe.ask("environment"))
+    found = Environment.model_validate(await probe.ask("description"))
     python = {"Python": found.version, "Interpreter": found.executable, "Working folder": found.cwd}
     gpus = await probe.ask("inspect", name="accelerators", frame=None, expressions=[], options={})
     versioned = sorted(name for name, version in found.packages.items() if version)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from silkline.protocol import messages as m
-from silkline.protocol.host import HostAnswer, HostState
+from silkline.protocol.host import HostAnswer, HostState, KernelMessage
 from silkline.store.home import silkline_home
 from silkline.workbench.background import problem_of
 from silkline.workbench.board import Send
@@ -69,6 +69,8 @@ class Workbench:
                 editor.receive(message)
             elif editor and isinstance(message, HostState):
                 self._follow(editor, message)
+            elif editor and editor is self.parts.host and isinstance(message, KernelMessage):
+                self.parts.consoles.take(message)
 
         if editor:
             return Client(receive, lambda: self._forget(editor))
@@ -91,7 +93,7 @@ class Workbench:
             parts.background.start(self._recover_buffers())
         parts.board.set_status(host=state.name, theme=state.theme, project=state.project or str(parts.project))
         self._errors.show_settings()
-        parts.consoles.follow(state.consoles)
+        parts.consoles.follow(state.consoles, editor.tell)
         self._tooling.show()
 
     def _forget(self, editor: Host) -> None:
@@ -99,6 +101,7 @@ class Workbench:
         editor.close()
         if editor is self.parts.host:
             self.parts.host = None
+            self.parts.consoles.forget_host()
             self.parts.board.set_status(host=None)
             self._tooling.show()
 

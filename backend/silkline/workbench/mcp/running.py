@@ -32,8 +32,9 @@ async def execute_console_code(parts: Parts, approve: Approve, context: ToolCont
     watch = parts.consoles.probe(key)
     if watch.state == "lost":
         raise Unavailable("The console's kernel has gone, so nothing was run.", "Ask the user to restart it.")
-    type_in = partial(parts.host.run, key, code) if parts.host and not (given.hidden or console.detachable) else None
-    execution = await execute(str(watch.connection_file), code, given.seconds, not given.hidden, type_in)
+    is_typed = parts.consoles.is_editors(key) and not given.hidden
+    type_in = partial(parts.host.run, key, code) if parts.host and is_typed else None
+    execution = await execute(watch.client, code, given.seconds, not given.hidden, type_in)
     dropped, output = execution.shown.read()
     with suppress(Unavailable):  # the code may have ended the kernel
         output = await watch.ask("masked", text=output)

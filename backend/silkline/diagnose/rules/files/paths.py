@@ -14,6 +14,7 @@ from silkline.diagnose.rules.files.missing import WHICH_FILE, Missing, folder_wo
 from silkline.diagnose.rules.files.sources import path_value
 from silkline.diagnose.spelling import is_clear, near_misses
 from silkline.diagnose.wording import code, count, listing, shown
+from silkline.protocol.remote import kernel_path
 
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|archived?|bak|trash|previous)(?![a-z]).*/", re.IGNORECASE)
 _ALIKE_EXTENSIONS = [
@@ -54,7 +55,7 @@ def wrong_file_extension(case: Case, missing: Missing) -> Finding | None:
 @path_rule()
 def file_is_beside_the_script(case: Case, missing: Missing) -> Finding | None:
     """A relative path that is right from the script's folder, but not from the working folder."""
-    script = case.program.source_of(missing.node).path if missing.node else None
+    script = kernel_path(case.program.source_of(missing.node)) if missing.node else None
     if not script or missing.node is None or not case.evidence.environment:
         return None
     if not missing.exists(actual := os.path.join(os.path.dirname(script), missing.path)):

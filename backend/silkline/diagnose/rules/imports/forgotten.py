@@ -9,6 +9,7 @@ from silkline.diagnose.rules.imports.facts import table, usual_homes
 from silkline.diagnose.rules.imports.references import bound_name, dotted_name, import_line, imports_at, module_holding
 from silkline.diagnose.spelling import is_clear, near_misses
 from silkline.diagnose.wording import code
+from silkline.protocol.remote import kernel_path
 
 # Their classes and functions have names that are seldom anything else.
 _SEARCHED_LIBRARIES = ("sklearn", "scipy", "keras", "torch", "matplotlib")
@@ -21,7 +22,7 @@ def _unbound(case: Case) -> tuple[ast.Name, str] | None:
         return None
     source = case.program.source_of(use)
     for one in case.bindings.anywhere(use.id):
-        if one.how != "imported" or case.program.source_of(one.target) is source or source.path is None:
+        if one.how != "imported" or case.program.source_of(one.target) is source or not kernel_path(source):
             return None
     parent = case.program.parent(use)
     return use, parent.attr if isinstance(parent, ast.Attribute) else ""
