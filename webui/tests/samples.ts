@@ -6,7 +6,7 @@ export function place(line: number): Location {
 
 export function fix(id: string, status: Check["status"], more: Partial<Fix> = {}): Fix {
   const check = { status, reason: "", output: "", output_cut: false, error: null, layer: null, scope: "", seconds: null };
-  const rest = { needs_choice: false, choice_reason: "", can_apply: true, code: "", applied: false };
+  const rest = { needs_choice: false, choice_reason: "", can_apply: true, code: "", applied: false, runs: [] };
   return { id, title: id, diffs: [], check, ...rest, ...more };
 }
 

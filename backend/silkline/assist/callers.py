@@ -10,6 +10,7 @@ from silkline.assist.edits.syntax import definitions, statements
 from silkline.assist.tools.files import Excerpt, Matches
 from silkline.protocol.errors import SilklineError
 from silkline.protocol.patches import Change
+from silkline.workspace.notebooks.naming import read_label
 
 MOST_PLACES = 6
 LINES_AROUND = 10
@@ -19,12 +20,15 @@ async def unread_callers(calls: Calls, changes: list[Change], sent: str) -> list
     """Reads them, so that they may be changed too. `sent` is what the model has been told so far."""
     names = await asyncio.to_thread(_changed_functions, changes)
     pattern = rf"(?<!def )\b({'|'.join(names)})\("
-    found = await calls.peek("search_project", Matches, pattern=pattern, glob="*.py") if names else None
+    # The one glob that takes in both .py and .ipynb.
+    found = await calls.peek("search_project", Matches, pattern=pattern, glob="*.*py*") if names else None
     read = {calls.context.policy.label(path) for path in calls.context.files_read}
     cells = "".join(one.before for one in changes if one.source.startswith("<"))  # often a selection from a file
     sections: list[Section] = []
     shown_up_to: dict[str, int] = {}
     for match in found.matches if found else []:
+        if not (match.path.endswith(".py") or read_label(match.path)):
+            continue
         line = match.text.strip()
         was_sent = line in sent or json.dumps(line, ensure_ascii=False)[1:-1] in sent
         if (was_sent and (match.path in read or line in cells)) or match.line <= shown_up_to.get(match.path, 0):

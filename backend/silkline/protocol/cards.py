@@ -75,7 +75,7 @@ class Fix(Model):
     can_apply: bool = True  # False for typed input, which has no file to write to
     code: str = ""  # the mended input, to copy, where it cannot be applied
     applied: bool = False
-    runs: list[str] = []  # the cells that "Apply and run" runs, in order: "cell 2"
+    runs: list[int] = []  # the numbers of the cells that "Apply and run" runs, in order
 
 
 class NamedValue(Model):

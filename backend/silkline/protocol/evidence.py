@@ -16,8 +16,23 @@ class Source(Model):
     partial: bool = False  # only the lines that a pasted traceback shows; the others are blank
     typed: str | None = None  # a cell as it was typed, magics and all; in a notebook, `text` keeps its line numbers
     cell_id: str | None = None  # what the front end sent with it
+    seconds: float | None = None  # how long a cell took, if it has ended
     cell: str | None = None  # the address of the notebook's cell that it is
     shifts: list[tuple[int, int]] = []  # from each of these lines on, how far `text` is below what was compiled
+
+    @property
+    def is_input(self) -> bool:
+        return self.name.startswith("<cell ")
+
+    @property
+    def address(self) -> str | None:
+        """Where it can be opened and edited."""
+        return self.cell or self.path
+
+    @property
+    def own_text(self) -> str:
+        """The text at that address when it ran."""
+        return (self.cell and self.typed) or self.text
 
 
 class Span(Model):
@@ -90,6 +105,7 @@ class Environment(Model):
     packages: dict[str, str] = {}  # imported libraries, by import name, with their versions
     variables: dict[str, str] = {}  # environment variables, without any that may be secret
     withheld: list[str] = []  # the names of the others
+    remote: bool = False  # on another machine or in a container, so that nothing here can stand in for it
 
 
 class Evidence(Model):

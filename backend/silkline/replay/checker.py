@@ -9,10 +9,12 @@ from dataclasses import replace
 from typing import Self
 
 from silkline.protocol.cards import Check
+from silkline.protocol.cells import is_cell
 from silkline.protocol.errors import NotFound, Unavailable
 from silkline.protocol.evidence import Evidence, Run
 from silkline.protocol.patches import Change
 from silkline.protocol.probe import Probe
+from silkline.protocol.remote import ELSEWHERE
 from silkline.replay.captures import Captures
 from silkline.replay.comparison import is_plainly_same, is_same_error
 from silkline.replay.jobs import Jobs
@@ -75,8 +77,12 @@ class Checker:
         evidence = self._evidence
         if evidence.run is None or evidence.environment is None:
             return Check(reason="A pasted error cannot be run again. Run the code itself to check a fix."), None
+        if evidence.environment.remote:
+            return Check(reason=ELSEWHERE), None
         if evidence.run.passage.source not in evidence.sources:
             return Check(reason="The code that failed could not be read, so it cannot be run again."), None
+        if any(map(is_cell, versions.changed)):
+            return Check(reason="This changes a cell that has not run in this kernel, so it cannot be checked."), None
         planner = Planner(evidence, evidence.run, evidence.environment, versions, self._captures)
         stopped = mismatch = ""
         async for plan in planner.plans(self._seconds):
@@ -92,9 +98,12 @@ class Checker:
             else:
                 after = await self._run(await self._job(plan, "after", versions))
                 name = after.evidence and undefined_name(after.evidence.error)
-                if name not in plan.console_names:
-                    return judge(before, after, plan, evidence.run, versions), plan
-                mismatch = f"The changed code needs `{name}`, which could not be made again."
+                if name in plan.console_names:
+                    mismatch = f"The changed code needs `{name}`, which could not be made again."
+                    continue
+                check = judge(before, after, plan, evidence.run, versions)
+                if check.status == "verified" or not plan.on_changed_values:
+                    return check, plan
         reason = stopped or next(iter(planner.obstacles), mismatch)
         return Check(reason=reason, layer=self._sandbox.layer), None
 

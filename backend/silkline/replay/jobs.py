@@ -49,12 +49,14 @@ class Jobs:
 
 def _renumbering(plan: Plan, side: Side, versions: Versions) -> list[Code]:
     """Captured functions carry the line numbers that they were compiled with."""
+    texts = versions.texts(side)
     capture = f"__import__('sys').modules['{PACKAGE}.capture']"
-    shifts = {source: versions.shifts(source, side) for source in versions.changed if plan.capture}
+    shifts = [(name, source.shifts) for name, source in versions.sources[side].items() if name in texts]
+    shifts += [(source, versions.shifts(source, side)) for source in versions.changed]
     return [
         Code("<silkline>", f"{capture}.renumber({source!r}, {moves!r})\n")
-        for source, moves in shifts.items()
-        if any(shift for _, shift in moves)
+        for source, moves in shifts
+        if plan.capture and any(shift for _, shift in moves)
     ]
 
 

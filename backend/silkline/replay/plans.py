@@ -28,6 +28,7 @@ class Plan:
     console_names: frozenset[str] = frozenset()  # a NameError for one of these is the plan's fault
     earlier_cells_may_fail: bool = False
     whole_script: bool = False
+    on_changed_values: bool = False  # a fix may then fail through no fault of its own
 
 
 class Planner:
@@ -62,7 +63,11 @@ class Planner:
         else:
             starts = [] if timeline.failing is None else [timeline.failing]
             for start in starts if is_script else [*starts, None]:
-                if plan := await self._on_captured_values(timeline, start):
+                plan = await self._on_captured_values(timeline, start, spare=True)
+                if plan and plan.on_changed_values:
+                    yield plan
+                    plan = await self._on_captured_values(timeline, start, spare=False)
+                if plan:
                     yield plan
             if not is_script:
                 yield await asyncio.to_thread(self._from_history, timeline)
@@ -78,11 +83,11 @@ class Planner:
         pieces = {side: [Code(name, self._versions.sources[side][name].text)] for side in SIDES}
         return Plan("the whole script", pieces, whole_script=True)
 
-    async def _on_captured_values(self, timeline: Timeline, start: Step | None) -> Plan | None:
+    async def _on_captured_values(self, timeline: Timeline, start: Step | None, spare: bool) -> Plan | None:
         console = self._console
         left_out = console.left_out
         while True:  # each capture may show that more must be made again
-            selection = await asyncio.to_thread(Selection, timeline, start, console)
+            selection = await asyncio.to_thread(Selection, timeline, start, console, spare)
             wanted = {name for name in selection.captured if not _GIVEN_BY_THE_SANDBOX.fullmatch(name)}
             capture = await self._capture(wanted)
             if capture is None:
@@ -105,7 +110,10 @@ class Planner:
         forget = [Code("<silkline>", f"del {', '.join(sorted(stale))}\n")] if stale and uses_values else []
         pieces = {side: forget + _pieces(selection.steps, side) for side in SIDES}
         scope = self._scope(timeline, selection, uses_values)
-        return Plan(scope, pieces, capture if uses_values else None, frozenset(capture.defined))
+        if changed := sorted(selection.changed_since):
+            scope += f" and {', '.join(changed)} as changed since"
+        names = frozenset(capture.defined)
+        return Plan(scope, pieces, capture if uses_values else None, names, on_changed_values=bool(changed))
 
     async def _capture(self, names: set[str]) -> Capture | None:
         if self._captures is None:

@@ -23,8 +23,13 @@ class Console:
 
 
 class Selection:
-    def __init__(self, timeline: Timeline, start: Step | None, console: Console | None) -> None:
-        """Run from `start`, or with None the whole passage. With no console, whole cells make every value."""
+    def __init__(self, timeline: Timeline, start: Step | None, console: Console | None, spare: bool = False) -> None:
+        """Run from `start`, or with None the whole passage. With no console, whole cells make every value.
+
+        With `spare`, a value that a slow cell would have to make again is taken as it is now.
+        """
+        self.changed_since: set[str] = set()  # the names of such values
+        self._spared = timeline.slow if spare else set()
         self.captured: set[str] = set()
         self.rebuilt: set[str] = set()
         self.missing: set[str] = set()  # their values will not do, and no code that we saw makes them
@@ -87,6 +92,9 @@ class Selection:
         is_intact = not any(name in writer.wrote for writer in islice(writers, len(earlier), None))
         if is_known and is_intact and self._past_stands(name, earlier):
             self.captured.add(name)
+        elif is_known and self._spare(name, earlier, side):
+            self.captured.add(name)
+            self.changed_since.add(name)
         elif self._choose_makers(name, earlier, side) or name in reader.effects.binds - reader.effects.always_binds:
             self.rebuilt.add(name)
         elif is_known and not any(name in writer.wrote for writer in writers):
@@ -106,6 +114,18 @@ class Selection:
                 return False
             if "after" not in writer.statements and name in writer.effects.touches:
                 return False  # the fix removes a call that may have left its mark
+        return True
+
+    def _spare(self, name: str, earlier: list[Step], side: Side) -> bool:
+        """Returns whether a slow cell has a part in the value. Then only what the fix affects is done to it again."""
+        makers = []
+        for writer in (writer for writer in reversed(earlier) if self._spared and side in writer.statements):
+            makers.append(writer)
+            if name in writer.effects.always_binds:
+                break
+        if not any(s.passage in self._spared and s not in self.affected and not s.imports for s in makers):
+            return False
+        self._chosen.update(self.affected.intersection(makers))
         return True
 
     def _choose_makers(self, name: str, earlier: list[Step], side: Side) -> bool:

@@ -14,6 +14,7 @@ from silkline.replay.scope import Scope
 from silkline.replay.statements import Statement, split
 from silkline.replay.versions import SIDES, Side, Versions
 
+SLOW_SECONDS = 10
 _CELL_MARK = re.compile(r"#\s*%%")
 _RESET = re.compile(r"^get_ipython\(\)\.run_line_magic\('reset', '(-\w+ ?)*'\)\s*\Z")
 
@@ -47,6 +48,7 @@ class Timeline:
         for number, (source, lines) in enumerate(ran):
             self.steps += self._align(number, source, lines)
         self.last_passage = len(history)
+        self.slow = {n for n, p in enumerate(history) if (evidence.sources[p.source].seconds or 0) > SLOW_SECONDS}
         self.current = [step for step in self.steps if step.passage == self.last_passage]
         self.failing = self._failing_step(evidence, run)
         self._work_out_effects(environment, {source for source, _ in ran})

@@ -7,6 +7,7 @@ from silkline.protocol.cards import Location
 from silkline.protocol.evidence import Evidence, Passage, Source
 from silkline.protocol.patches import Change
 from silkline.replay.lines import LineMap
+from silkline.workspace.notebooks.typed import as_typed
 
 Side = Literal["before", "after"]
 SIDES: tuple[Side, Side] = ("before", "after")
@@ -21,8 +22,9 @@ class Versions:
         self._patches: dict[str, LineMap] = {}
         for change in changes:
             source = self._failed.setdefault(change.source, _new_source(change))
+            typed = source.typed and as_typed(source, change.after)
             self.sources["before"][source.name] = source.model_copy(update={"text": change.before})
-            self.sources["after"][source.name] = source.model_copy(update={"text": change.after})
+            self.sources["after"][source.name] = source.model_copy(update={"text": change.after, "typed": typed})
             self._drifts[source.name] = LineMap(source.text, change.before)
             self._patches[source.name] = LineMap(change.before, change.after)
 

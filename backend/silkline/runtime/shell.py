@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import re
 import shlex
 import sys
+import time
+from contextlib import suppress
+from functools import cached_property
 from traceback import walk_tb
 from types import TracebackType
-from typing import Any
+from typing import Any, NamedTuple
 
 from .sources import file_source, is_user_file, read_source, timed_cell_text, with_plain_line_ends
 
@@ -17,16 +21,32 @@ _RUN_MAGIC = re.compile(
     r"""get_ipython\(\)\.run_line_magic\('(?:run|runfile|runcell)', ["'].*?(?P<path>(?:[A-Z]:)?/.+?\.py)\b"""
 )
 
-# By the cell's place in the history: its id in a notebook, and its text.
-_cell_ids: dict[int, tuple[str | None, str]] = {}
+_WRAPPED = re.compile(r"get_ipython\(\)\.run_cell_magic\('(?:time|capture)', '', (?P<code>.*)\)")
+
+
+class _Ran(NamedTuple):
+    cell_id: str | None  # in a notebook
+    typed: str
+    started: float
+    seconds: float | None = None
+
+
+_ran: dict[int, _Ran] = {}  # by the cell's place in the history
+_running: list[int | None] = []  # a cell can run another, as `%%capture` does
 
 
 def remember_cell(ipython: Any, info: Any) -> None:
     """For IPython's `pre_run_cell`, which comes before the cell is added to the history."""
+    place, cell_id = len(ipython.history_manager.input_hist_raw), getattr(info, "cell_id", None)
+    _running.append(place if info.store_history else None)
     if info.store_history:
-        cell_id = getattr(info, "cell_id", None)
-        place = len(ipython.history_manager.input_hist_raw)
-        _cell_ids[place] = cell_id if isinstance(cell_id, str) else None, info.raw_cell
+        _ran[place] = _Ran(cell_id if isinstance(cell_id, str) else None, info.raw_cell, time.monotonic())
+
+
+def time_cell() -> None:
+    """For IPython's `post_run_cell`."""
+    if _running and (place := _running.pop()) is not None:
+        _ran[place] = _ran[place]._replace(seconds=time.monotonic() - _ran[place].started)
 
 
 class Shell:
@@ -34,20 +54,21 @@ class Shell:
 
     def __init__(self, traceback: TracebackType | None) -> None:
         module = sys.modules.get("IPython.core.interactiveshell")
-        self._ipython = module.InteractiveShell._instance if module else None
+        self._ipython: Any = module.InteractiveShell._instance if module else None
         self._spyder = _spyder_run(traceback)
         self._timed = _timed_cell(traceback)
 
     def source(self, filename: str) -> dict[str, Any]:
-        if self._timed and filename.startswith("<timed "):
-            return {**self.source(self._timed[0]), "text": self._timed[1]}
+        filename, timed = self._timed if self._timed and filename.startswith("<timed ") else (filename, None)
         number = getattr(getattr(self._ipython, "compile", None), "_filename_map", {}).get(filename)
         if number is not None:
-            return _cell(number, read_source(filename))
+            return self._input(number, timed or read_source(filename))
         if filename.startswith("<cell "):
-            return _cell(filename[6:-1], read_source(filename))
+            return _cell(filename[6:-1], timed or read_source(filename))
         source = file_source(filename)
-        if self._spyder and self._spyder["path"] == source["path"]:
+        if timed:
+            source["text"] = timed
+        elif self._spyder and self._spyder["path"] == source["path"]:
             source["text"] = self._spyder["text"]
         return source
 
@@ -55,8 +76,7 @@ class Shell:
         """The source of a syntax error that names no file."""
         if self._spyder:
             return self.source(self._spyder["path"])
-        cells = self._cells()
-        return cells[-1] if cells else None
+        return self._cells[-1] if self._cells else None
 
     def run(self, entry: dict[str, Any], sources: dict[str, Any]) -> dict[str, Any]:
         """How `entry`, the outermost source of the failure, was run. Adds the history to `sources`."""
@@ -79,7 +99,7 @@ class Shell:
     def _history_before(self, entry: dict[str, Any]) -> list[dict[str, Any]]:
         history = []
         files: dict[str, dict[str, Any]] = {}
-        for cell in self._cells():
+        for cell in self._cells:
             magic = _RUN_MAGIC.match(cell["text"])
             if magic and magic["path"] not in files:
                 files[magic["path"]] = self.source(magic["path"])
@@ -88,14 +108,37 @@ class Shell:
         # Earlier cells of the failing file are found in that file itself.
         return [one for one in history[:last] if one["name"] != entry["name"]]
 
+    def _input(self, number: int, text: str) -> dict[str, Any]:
+        """The code below `%%capture` is compiled under the next cell's number, so the text decides."""
+        cell = _cell(number, text)
+        same = [one for one in self._cells if one["text"].rstrip("\n") == text.rstrip("\n")]
+        named = [one for one in same if one["name"] == cell["name"]]
+        return {**(named or same or [cell])[-1], "text": text}
+
+    @cached_property
     def _cells(self) -> list[dict[str, Any]]:
         if self._ipython is None:
             return []
-        texts = self._ipython.history_manager.input_hist_parsed[1:][-LONGEST_HISTORY:]
+        length = len(self._ipython.history_manager.input_hist_parsed)
         # IPython versions differ on when the count goes up, and %reset shortens the list.
         count = self._ipython.execution_count
         newest = count if f"_i{count}" in self._ipython.user_ns else count - 1
-        return [_cell(number, text + "\n") for number, text in enumerate(texts, newest - len(texts) + 1)]
+        places = range(1, length)[-LONGEST_HISTORY:]
+        return [self._from_history(place, newest - (length - 1 - place)) for place in places]
+
+    def _from_history(self, place: int, number: int) -> dict[str, Any]:
+        history = self._ipython.history_manager
+        text, typed = history.input_hist_parsed[place], "".join(history.input_hist_raw[place : place + 1])
+        cell = _cell(number, text + "\n")
+        if wrapped := _WRAPPED.fullmatch(text):
+            with suppress(SyntaxError, ValueError):
+                cell["text"] = self._ipython.input_transformer_manager.transform_cell(ast.literal_eval(wrapped["code"]))
+        if (ran := _ran.get(place)) and ran.typed.rstrip("\n") == typed:
+            cell.update(cell_id=ran.cell_id, seconds=ran.seconds)
+            typed = ran.typed
+        if typed + "\n" != cell["text"]:
+            cell["typed"] = with_plain_line_ends(typed)
+        return cell
 
 
 def _cell(number: object, text: str) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from silkline.protocol.conversation import LanguageModel
 from silkline.protocol.errors import NeedsConsent, Refused, SilklineError
 from silkline.protocol.patches import Change
 from silkline.replay import Checker
+from silkline.replay.cells import as_inputs
 from silkline.workbench.parts import Parts
 from silkline.workbench.permission import may_check_unasked, require_permission
 from silkline.workbench.tooling.context import make_context
@@ -55,7 +56,9 @@ async def check_proposal(parts: Parts, card: str, changes: list[Change], consent
     entry, settings = parts.board.entry(card), parts.settings.current
     evidence, error = entry.evidence, entry.found.error
     names = {os.path.realpath(source.path): name for name, source in evidence.sources.items() if source.path}
-    changes = [one.model_copy(update={"source": names.get(one.source, one.source)}) for one in changes]
+    changes = [
+        one.model_copy(update={"source": names.get(one.source, one.source)}) for one in as_inputs(evidence, changes)
+    ]
     failing = [(frame.source, frame.code) for frame in error.frames if frame.is_user]
     if hiding := await asyncio.to_thread(how_it_hides, changes, failing, [error.type, *error.bases]):
         return Check(status="failed", reason=hiding)

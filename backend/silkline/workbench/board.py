@@ -23,7 +23,7 @@ from silkline.protocol.messages import (
 )
 from silkline.protocol.patches import Change
 from silkline.protocol.probe import Probe
-from silkline.workbench.presenting import label_of, make_fix
+from silkline.workbench.presenting import cells_by_number, label_of, make_fix
 from silkline.workbench.search import Attempt
 from silkline.workspace.workspace import Applied
 
@@ -39,6 +39,7 @@ class Offer:
     attempt: Attempt
     changes: list[Change]  # to write: the candidate's, or the same edits as placed in the editor's files
     applied: Applied | None = None
+    runs: list[str] = field(default_factory=list)  # the addresses of the cells to run after it
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Entry:
     first: Evidence
     offers: dict[str, Offer] = field(default_factory=dict)
     already_made: list[Change] = field(default_factory=list)  # the applied fix that the user went on from
+    notebook: str | None = None  # whose kernel it came from
     checking: asyncio.Task[Any] | None = None
 
     def offer(self, fix_id: str) -> Offer:
@@ -100,7 +102,7 @@ class Board:
         fixes = [
             make_fix(
                 fix_id, offer.attempt, offer.changes, entry.evidence, lambda name: label_of(entry.evidence, name)
-            ).model_copy(update={"applied": offer.applied is not None})
+            ).model_copy(update={"applied": offer.applied is not None, "runs": cells_by_number(offer.runs)})
             for fix_id, offer in entry.offers.items()
         ]
         entry.card = entry.card.model_copy(update={"fixes": fixes})

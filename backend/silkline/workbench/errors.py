@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 from silkline.diagnose.engine import all_rules
 from silkline.protocol import messages as m
-from silkline.protocol.errors import Refused
+from silkline.protocol.errors import BadInput, Refused, SilklineError, Unavailable
 from silkline.workbench.diagnosing import read_paste
 from silkline.workbench.environment import describe_console
 from silkline.workbench.example import Example
@@ -43,7 +43,7 @@ class Errors:
             case m.StopCheck():
                 parts.board.entry(command.card).stop()
             case m.ApplyFix():
-                await parts.fixing.apply(command.card, command.fix)
+                await (self._apply_and_run if command.run else parts.fixing.apply)(command.card, command.fix)
             case m.UndoFix():
                 await parts.fixing.undo(command.card, command.fix)
             case m.GoOn():
@@ -52,6 +52,7 @@ class Errors:
                 parts.board.remove(command.cards)
             case m.Jump():
                 entry = parts.board.entry(command.card)
+                await parts.fixing.find_cells(entry)
                 return {"excerpt": await jump(entry, command.location, parts.host, parts.workspace)}
             case m.ExplainPaste():
                 evidence = await asyncio.to_thread(read_paste, command.text, parts.project)
@@ -83,6 +84,17 @@ class Errors:
         if notice := store.notice:
             store.notice = None
             board.note(notice, failed=True)
+
+    async def _apply_and_run(self, card: str, fix: str) -> None:
+        host, cells = self._parts.host, self._parts.board.entry(card).offer(fix).runs
+        if not (host and cells):
+            raise BadInput("There is no open notebook to run this fix in.", "Apply it, and run the code yourself.")
+        await self._parts.fixing.apply(card, fix)
+        try:
+            for cell in cells:
+                await host.run_cell(cell)
+        except SilklineError as error:
+            raise Unavailable("The fix is applied, but its cells were not all run.", error.problem.message) from error
 
     async def _change_settings(self, command: m.ChangeSettings) -> None:
         store, project = self._parts.settings, self._parts.project

@@ -4,22 +4,29 @@ import asyncio
 import re
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from silkline.diagnose.engine import Candidate, Result
 from silkline.protocol.cards import Check
-from silkline.protocol.errors import BadInput, Stale
+from silkline.protocol.cells import is_cell
+from silkline.protocol.errors import BadInput, SilklineError, Stale
 from silkline.protocol.evidence import Evidence
+from silkline.protocol.patches import Change
 from silkline.protocol.probe import Probe
+from silkline.protocol.remote import ELSEWHERE
 from silkline.replay import Checker, warm_up
+from silkline.replay.cells import cells_to_run
 from silkline.sandbox.sandbox import Sandbox
 from silkline.store.settings import SettingsStore
 from silkline.workbench.background import Background
 from silkline.workbench.board import Board, Entry, Offer
 from silkline.workbench.diagnosing import investigate
 from silkline.workbench.permission import may_check_unasked, require_permission
-from silkline.workbench.presenting import make_card
+from silkline.workbench.presenting import is_remote, make_card
 from silkline.workbench.search import Attempt, next_error, search
+from silkline.workspace.notebooks.tying import in_its_cell, tie, tie_by_id
+from silkline.workspace.notebooks.typed import keep_line_numbers
 from silkline.workspace.placement import place
 from silkline.workspace.workspace import Workspace
 
@@ -34,12 +41,30 @@ class Fixing:
         self._settings = settings
         self._background = background
 
-    async def report(self, console: str, evidence: Evidence, probe: Probe | None) -> str:
+    async def report(self, console: str, evidence: Evidence, probe: Probe | None, notebook: str | None = None) -> str:
         """Shows the failure's card, and returns its id."""
-        entry = self._add(console, evidence, await investigate(evidence, probe), probe, evidence)
-        if entry.offers:
-            self._background.start(self._prepare(entry))
+        if notebook:
+            keep_line_numbers(evidence)
+        found = await investigate(evidence, probe)
+        if notebook:
+            tie_by_id(evidence, notebook)
+        entry = self._add(console, evidence, found, probe, evidence, notebook)
+        self._background.start(self._prepare(entry))
         return entry.card.id
+
+    async def find_cells(self, entry: Entry) -> None:
+        """Brings the card's cells and their numbers up to date. It stands as it is if the notebook cannot be read."""
+        if entry.notebook is None:
+            return
+        with suppress(SilklineError):
+            tie(entry.first, entry.notebook, await self._workspace.cells(entry.notebook))
+            for name in entry.first.sources.keys() & entry.evidence.sources.keys():
+                source, first = entry.evidence.sources[name], entry.first.sources[name]
+                source.cell, source.label = first.cell, first.label
+            old = entry.card
+            card = make_card(old.id, old.console, old.time, entry.evidence, entry.found)
+            entry.card = card.model_copy(update={"count": old.count})
+            self._board.show(entry)
 
     async def check(self, card_id: str, consent: bool) -> None:
         entry = self._board.entry(card_id)
@@ -92,7 +117,7 @@ class Fixing:
         if looking.cancelled():
             return card_id
         evidence, found = looking.result()
-        further = self._add(entry.card.console, evidence, found, entry.probe, entry.first)
+        further = self._add(entry.card.console, evidence, found, entry.probe, entry.first, entry.notebook)
         further.already_made = offer.changes if offer.applied else entry.already_made
         await self._place(further)
         self._background.start(self.check(further.card.id, consent))
@@ -102,13 +127,22 @@ class Fixing:
         async with self._checker(entry) as checker:
             return await next_error(checker, offer.attempt.candidate)
 
-    def _add(self, console: str, evidence: Evidence, found: Result, probe: Probe | None, first: Evidence) -> Entry:
+    def _add(
+        self,
+        console: str,
+        evidence: Evidence,
+        found: Result,
+        probe: Probe | None,
+        first: Evidence,
+        notebook: str | None,
+    ) -> Entry:
         card = make_card(secrets.token_hex(6), console, time.time(), evidence, found)
         place = card.error.location
         message = re.sub(r"0x[0-9a-f]+", "", card.error.message)
         repeats = console, card.error.type, message, card.expression, place and place.path and (place.path, place.line)
-        entry = Entry(card, evidence, found, probe, repeats, first)
-        entry.offers = _offers([Attempt(candidate) for candidate in found.candidates], {})
+        entry = Entry(card, evidence, found, probe, repeats, first, notebook=notebook)
+        check = Check(reason=ELSEWHERE if is_remote(first) else "")
+        entry.offers = _offers([Attempt(candidate, check) for candidate in found.candidates], entry)
         self._board.add(entry)
         return entry
 
@@ -116,7 +150,12 @@ class Fixing:
         """What can wait until the card is showing."""
         await self._place(entry)
         environment = entry.evidence.environment
-        if environment is None or self._board.entries.get(entry.card.id) is not entry:
+        if (
+            not entry.offers
+            or environment is None
+            or environment.remote
+            or self._board.entries.get(entry.card.id) is not entry
+        ):
             return
         if may_check_unasked(self._sandbox.layer, self._settings.current, entry.evidence):
             await self.check(entry.card.id, consent=False)
@@ -125,19 +164,20 @@ class Fixing:
 
     async def _place(self, entry: Entry) -> None:
         """Carries the fixes over to the editor's text: unsaved changes, or the file that a selection came from."""
-        made = {change.source: change.after for change in entry.already_made}
+        await self.find_cells(entry)
         moved = False
         for offer in list(entry.offers.values()):
-            changes = [
-                change.model_copy(update={"before": made.get(change.source, change.before)})
-                for change in offer.attempt.candidate.changes
-            ]
+            changes = _to_write(offer.attempt.candidate, entry)
             # With no editor, a file that differs on disk may be open and unsaved in one that we cannot see.
             if self._workspace.editor:
                 placed = [await place(self._workspace, change) or change for change in changes]
                 changes = placed if len({change.source for change in placed}) == len(placed) else changes
             if changes != offer.changes and offer.applied is None:
                 offer.changes, moved = changes, True
+            if entry.notebook:
+                runs = await asyncio.to_thread(cells_to_run, entry.first, offer.attempt.candidate.changes)
+                runs = runs if all(is_cell(change.source) for change in changes) else []
+                offer.runs, moved = runs, moved or runs != offer.runs
         if moved:
             self._board.show(entry)
 
@@ -151,7 +191,7 @@ class Fixing:
             stopped = isinstance(error, asyncio.CancelledError)
             self._mark(entry, Check(reason="The check was stopped." if stopped else "The check could not be run."))
             raise
-        entry.offers = _offers([_unless_same_error(entry, attempt) for attempt in attempts], entry.offers)
+        entry.offers = _offers([_unless_same_error(entry, attempt) for attempt in attempts], entry)
         self._board.show(entry)
         await self._place(entry)
         for attempt in attempts[:1]:
@@ -169,13 +209,19 @@ class Fixing:
         )
 
 
-def _offers(attempts: list[Attempt], earlier: dict[str, Offer]) -> dict[str, Offer]:
+def _to_write(candidate: Candidate, entry: Entry) -> list[Change]:
+    made = {change.source: change.after for change in entry.already_made}
+    changes = [in_its_cell(entry.first, change) for change in candidate.changes]
+    return [change.model_copy(update={"before": made.get(change.source, change.before)}) for change in changes]
+
+
+def _offers(attempts: list[Attempt], entry: Entry) -> dict[str, Offer]:
     """An edit keeps its id only while it stays the same, so that a click never applies one that was not shown."""
-    offers = {}
+    offers, earlier = {}, entry.offers
     for attempt in attempts:
         changes = attempt.candidate.changes
         same = (item for item in earlier.items() if changes in (item[1].changes, item[1].attempt.candidate.changes))
-        fix_id, offer = next(same, (secrets.token_hex(6), Offer(attempt, changes)))
+        fix_id, offer = next(same, (secrets.token_hex(6), Offer(attempt, _to_write(attempt.candidate, entry))))
         offer.attempt, offers[fix_id] = attempt, offer
     return offers | {fix_id: offer for fix_id, offer in earlier.items() if offer.applied}
 

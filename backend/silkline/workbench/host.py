@@ -36,7 +36,7 @@ class Host:
         self._closed = False
 
     async def read(self, paths: list[str] | None) -> dict[str, str]:
-        answer = await self._read(paths and list(dict.fromkeys(split_address(path)[0] for path in paths)))
+        answer = await self.opened(paths and list(dict.fromkeys(split_address(path)[0] for path in paths)))
         texts = {path: text for path, text in answer.buffers.items() if paths is None or path in paths}
         for address in filter(is_cell, paths or []):
             if (cells := answer.notebooks.get(split_address(address)[0])) is not None:
@@ -45,7 +45,13 @@ class Host:
         return texts
 
     async def notebooks(self, paths: list[str] | None) -> dict[str, list[Cell]]:
-        return (await self._read(paths)).notebooks
+        return (await self.opened(paths)).notebooks
+
+    async def opened(self, paths: list[str] | None) -> HostAnswer:
+        answer = await self._request(ReadBuffers(id=next(self._numbers), paths=paths))
+        for notebook, cells in answer.notebooks.items():
+            remember_order(notebook, cells)
+        return answer
 
     async def view(self) -> EditorView:
         return (await self._request(ReadView(id=next(self._numbers)))).view or EditorView()
@@ -77,12 +83,6 @@ class Host:
         for waiting in self._waiting.values():
             if not waiting.done():
                 waiting.set_result(None)
-
-    async def _read(self, paths: list[str] | None) -> HostAnswer:
-        answer = await self._request(ReadBuffers(id=next(self._numbers), paths=paths))
-        for notebook, cells in answer.notebooks.items():
-            remember_order(notebook, cells)
-        return answer
 
     async def _request(
         self, request: ReadBuffers | ReadView | EditBuffers | SaveBuffer | RunInConsole | RunCell

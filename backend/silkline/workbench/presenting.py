@@ -1,16 +1,19 @@
 """Turns evidence, findings and candidates into what people see."""
 
 import os
+import re
 from collections.abc import Callable
 
 from silkline.diagnose.engine import Result
-from silkline.protocol.cards import Card, ErrorSummary, Fix, Location, NamedValue, Step, Trace
+from silkline.protocol.cards import Card, Diagnosis, ErrorSummary, Fix, Location, Mention, NamedValue, Step, Trace
 from silkline.protocol.evidence import Evidence, Frame, Raised
 from silkline.protocol.patches import Change
 from silkline.workbench.search import Attempt
 from silkline.workspace.diff import file_diff
+from silkline.workspace.notebooks.naming import cell_label, cell_number
 
 MOST_KEYS_SHOWN = 100
+_INPUT = re.compile(r"In \[(\d+)\](?!:)")  # with a colon it is a prompt in the user's code
 
 
 def make_card(card_id: str, console: str, when: float, evidence: Evidence, found: Result) -> Card:
@@ -22,11 +25,11 @@ def make_card(card_id: str, console: str, when: float, evidence: Evidence, found
         console=console,
         time=when,
         error=summarize(evidence, evidence.error),
-        diagnosis=found.diagnosis,
+        diagnosis=_relabelled(evidence, found.diagnosis),
         expression=found.expression,
         operands=_values(user_frames[-1]) if user_frames else [],
         traces=[_trace(evidence, error) for error in (evidence.error, *related)],
-        can_check=evidence.run is not None,
+        can_check=evidence.run is not None and not is_remote(evidence),
     )
 
 
@@ -48,8 +51,17 @@ def make_fix(
     )
 
 
+def is_remote(evidence: Evidence) -> bool:
+    return bool(evidence.environment and evidence.environment.remote)
+
+
 def label_of(evidence: Evidence, source: str) -> str:
-    return evidence.sources[source].label if source in evidence.sources else os.path.basename(source)
+    return evidence.sources[source].label if source in evidence.sources else cell_label(source)
+
+
+def cells_by_number(addresses: list[str]) -> list[int]:
+    numbers = [cell_number(address) or 0 for address in addresses]
+    return numbers if all(numbers) else []
 
 
 def summarize(evidence: Evidence, error: Raised) -> ErrorSummary:
@@ -60,6 +72,35 @@ def summarize(evidence: Evidence, error: Raised) -> ErrorSummary:
         message=error.message,
         location=_location(evidence, place.source, place.line) if place else None,
     )
+
+
+def _relabelled(evidence: Evidence, diagnosis: Diagnosis) -> Diagnosis:
+    """The rules do not wait for the notebook, so they call a cell what the kernel does: "In [3]"."""
+
+    def prose(text: str) -> str:
+        return _INPUT.sub(
+            lambda found: (
+                found[0] if (name := f"<cell {found[1]}>") not in evidence.sources else label_of(evidence, name)
+            ),
+            text,
+        )
+
+    def place(location: Location) -> Location:
+        return _location(evidence, location.source, location.line) if location.source in evidence.sources else location
+
+    fields = {
+        "headline": prose(diagnosis.headline),
+        "detail": prose(diagnosis.detail),
+        "origin": diagnosis.origin and place(diagnosis.origin),
+        "mentions": [Mention(text=prose(one.text), location=place(one.location)) for one in diagnosis.mentions],
+    }
+    return diagnosis.model_copy(update=fields)
+
+
+def _as_typed(evidence: Evidence, frame: Frame) -> str:
+    source = evidence.sources.get(frame.source)
+    rows = source.own_text.split("\n") if source and source.cell else []
+    return "".join(rows[frame.line - 1 : frame.line]).strip() or frame.code
 
 
 def _to_copy(change: Change, evidence: Evidence) -> str:
@@ -80,7 +121,7 @@ def _trace(evidence: Evidence, error: Raised) -> Trace:
         Step(
             location=_location(evidence, frame.source, frame.line),
             function=frame.function,
-            code=frame.code,
+            code=_as_typed(evidence, frame),
             is_user=frame.is_user,
             values=_values(frame),
         )

@@ -4,6 +4,7 @@ import ast
 import asyncio
 from itertools import islice
 
+from silkline.protocol.cells import is_cell
 from silkline.protocol.patches import Change
 from silkline.workspace.carry import carry_over
 from silkline.workspace.selection import Selection, code_lines, edit_selection, find_selections
@@ -14,6 +15,8 @@ Placed = Change
 
 async def place(workspace: Workspace, change: Change) -> Placed | None:
     """The same edit as a change to a file's current text, or None if it has no one sure place."""
+    if is_cell(change.source):
+        return None  # a cell runs as a whole, so one that has changed since is another program
     if change.source.startswith("<"):
         found = await _only_selection(workspace, change.before)
         if found is None:

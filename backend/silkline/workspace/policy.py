@@ -115,6 +115,10 @@ class Policy:
             return False
         return True
 
+    def can_open(self, path: str) -> bool:
+        """Whether it can be read as text or, if it is a notebook, as cells."""
+        return self.can_read(cell_address(path, "any") if is_notebook(path) else path)
+
     def label(self, path: str | Path) -> str:
         """Relative to the root where it is inside."""
         if is_cell(str(path)):

@@ -4,11 +4,14 @@ import math
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from silkline.protocol.cells import Cell, is_notebook
 from silkline.protocol.errors import BadInput, Refused, SilklineError
+from silkline.workspace.notebooks.document import parse, read_notebook
+from silkline.workspace.notebooks.naming import numbered
 from silkline.workspace.policy import Policy
 from silkline.workspace.tree import glob_matcher, read_data, text_of, walk
 
@@ -37,6 +40,10 @@ class Found:
     stopped: bool = False  # time ran out, so files remain
 
 
+class _TooSlow(BadInput):
+    """The pattern's fault, as against a file's."""
+
+
 class Pattern:
     """A regular expression, without regard to case. Text such as `rows[0]` or `load(` also finds itself."""
 
@@ -58,7 +65,14 @@ class Pattern:
     def is_in_file(self, data: bytes, path: str) -> bool:
         if self._needle:
             return self._needle in data.lower()
-        return self._first(text_of(data, path), 0) is not None
+        return self.is_in(text_of(data, path))
+
+    def is_in_json(self, data: bytes) -> bool:
+        """No only where that is sure. JSON may escape any sign, but no writer escapes a letter or digit."""
+        return max(re.findall(rb"\w+", self._needle or b""), key=len, default=b"") in data.lower()
+
+    def is_in(self, text: str) -> bool:
+        return self._first(text, 0) is not None
 
     def lines(self, text: str) -> Iterator[tuple[int, str]]:
         """The number of each line on which a match starts, and its text around the match."""
@@ -91,7 +105,7 @@ def search(
     policy: Policy,
     pattern: str,
     wanted: range,
-    buffers: dict[str, str],
+    buffers: Mapping[str, str | list[Cell]],
     redact: Callable[[str], str],
     subdir: str = "",
     glob: str = "",
@@ -102,41 +116,55 @@ def search(
     unsaved = {os.path.realpath(path): text for path, text in buffers.items()}
     deadline = time.monotonic() + SEARCH_SECONDS
     for label, path in _with_new_buffers(policy, unsaved, subdir, glob):
-        if not policy.shows_text(path.rpartition(os.sep)[2]):
+        if not (policy.shows_text(path.rpartition(os.sep)[2]) or is_notebook(path)):
             continue
         if time.monotonic() > deadline or is_abandoned():
             found.stopped = True
             break
-        text = unsaved.get(path)
-        if text is None:
-            try:
-                data = read_data(path)
-            except Refused:
-                continue
-            except SilklineError:
-                found.skipped.append(label)
-                continue
-            text = text_of(data, path) if matcher.is_in_file(data, path) else ""
-        found.files += 1
-        if not text:
+        try:
+            texts = _texts(matcher, label, path, unsaved.get(path))
+        except Refused:
             continue
-        # Matching the redacted text keeps a pattern from spelling out a secret letter by letter.
-        for number, line in matcher.lines(redact(text)):
-            if found.total in wanted:
-                found.hits.append(Hit(label, number, line))
-            found.total += 1
-            if time.monotonic() > deadline or is_abandoned():
-                found.stopped = True
-                return found
+        except _TooSlow:
+            raise
+        except SilklineError:
+            found.skipped.append(label)
+            continue
+        found.files += 1
+        for name, text in texts:
+            # Matching the redacted text keeps a pattern from spelling out a secret letter by letter.
+            for number, line in matcher.lines(redact(text)):
+                if found.total in wanted:
+                    found.hits.append(Hit(name, number, line))
+                found.total += 1
+                if time.monotonic() > deadline or is_abandoned():
+                    found.stopped = True
+                    return found
     return found
 
 
-def _with_new_buffers(policy: Policy, buffers: dict[str, str], subdir: str, glob: str) -> Iterator[tuple[str, str]]:
+def _texts(matcher: Pattern, label: str, path: str, unsaved: str | list[Cell] | None) -> list[tuple[str, str]]:
+    """The file's text or its cells', each with its label, leaving out those that plainly have no match."""
+    if not is_notebook(path):
+        if isinstance(unsaved, str):
+            return [(label, unsaved)]
+        data = read_data(path)
+        return [(label, text_of(data, path))] if matcher.is_in_file(data, path) else []
+    if not isinstance(unsaved, list):
+        data = read_notebook(path) if unsaved is None else unsaved.encode(errors="replace")
+        unsaved = parse(data, path).cells if matcher.is_in_json(data) else []
+    return [(numbered(label, number), cell.text) for number, cell in enumerate(unsaved, 1) if matcher.is_in(cell.text)]
+
+
+def _with_new_buffers(
+    policy: Policy, buffers: Mapping[str, object], subdir: str, glob: str
+) -> Iterator[tuple[str, str]]:
     yield from walk(policy, subdir, glob)
     folder, matches = policy.locate(subdir, folder=True), glob_matcher(glob)
     for path in sorted(buffers):
-        is_new = not os.path.exists(path) and Path(path).is_relative_to(folder) and policy.can_read(path)
-        if is_new and (matches is None or matches(policy.label(path), "")):
+        is_new = not os.path.exists(path) and Path(path).is_relative_to(folder)
+        may_read = is_new and policy.can_open(path)
+        if may_read and (matches is None or matches(policy.label(path), "")):
             yield policy.label(path), path
 
 
@@ -145,4 +173,4 @@ def _repeats(pattern: str) -> int:
 
 
 def _too_slow() -> BadInput:
-    return BadInput("This pattern takes too long, and was stopped.", "Search for plain words, or a simpler pattern.")
+    return _TooSlow("This pattern takes too long, and was stopped.", "Search for plain words, or a simpler pattern.")

@@ -44,10 +44,10 @@ async def brief_failure(calls: Calls, card: str) -> FailureBrief:
 def _document(calls: Calls, card: str, frame: FailingFrame, brief: FailureBrief) -> Document | None:
     context = calls.context
     for source in context.failure(card).evidence.sources.values():
-        if context.policy.label(source.path or source.label) != frame.path:
+        if context.policy.label(source.address or source.label) != frame.path:
             continue
-        if source.path and not source.partial:
-            return Document(os.path.realpath(source.path), frame.path, source.text)
+        if source.address and not source.partial:  # the frames' sources come first, before a cell's other runs
+            return Document(os.path.realpath(source.address), frame.path, source.own_text)
         document = Document(source.name, frame.path, source.text)
         brief.unfiled += [document] * (document not in brief.unfiled)
         return document

@@ -41,8 +41,13 @@ async def open_turn(calls: Calls, turn: Turn, room: int, has_tools: bool) -> Ope
 
     sections = [] if is_bare else await surroundings.project(calls)
     if current and not is_bare:
+        sections += await surroundings.notebook(calls, current, min(max_chars // 2, PAGE_CHARS))
         sections += surroundings.editor(calls, current, "\n".join([asked, *(one.text for one in failure.sections)]))
-    named = [one for one in await surroundings.named_files(calls, asked) if not current or one != current.path]
+    named = [
+        one
+        for one in await surroundings.named_files(calls, asked)
+        if not current or one not in (current.path, current.notebook)
+    ]
     files = [Attachment(kind="file", name=path) for path in named]
     for attachment in [*turn.attachments, *(one for one in files if one not in turn.attachments)]:
         sections.append(await surroundings.attached(calls, attachment, max_chars))

@@ -26,7 +26,8 @@ class Section:
 def code_section(found: Excerpt, title: str = "") -> Section:
     is_all = (found.start_line, found.end_line) == (1, found.total_lines) and not found.cut
     lines = "" if is_all else f", lines {found.start_line} to {found.end_line} of {found.total_lines}"
-    return Section(f"{title}{found.path}{lines}", found.text, "python" if found.path.endswith(".py") else "")
+    is_python = found.path.endswith(".py") or ".ipynb" in found.path
+    return Section(f"{title}{found.path}{lines}", found.text, "python" if is_python else "")
 
 
 def fit(sections: list[Section], room: int, leave_out: Callable[[str], None]) -> str:

@@ -50,6 +50,15 @@ def editor(calls: Calls, current: CurrentText, question: str) -> list[Section]:
     return sections
 
 
+async def notebook(calls: Calls, current: CurrentText, max_chars: int) -> list[Section]:
+    """A cell means little without the others."""
+    path = current.notebook
+    found = await calls.peek("read_project_file", Excerpt, path=path, max_chars=max_chars) if path else None
+    if found and found.cut:
+        calls.leave_out(f"Only the first cells of {path} were sent.")
+    return [code_section(found, "The open notebook, ")] if found else []
+
+
 async def for_action(calls: Calls, action: Action | None) -> list[Section]:
     return [await _looked_up(calls, *wanted) for wanted in _FOR_ACTIONS.get(action, [])]
 

@@ -10,8 +10,11 @@ from silkline.assist.edits.matching import Ambiguous, replace_quoted
 from silkline.assist.edits.reading import Edit
 from silkline.assist.edits.soundness import is_whole, require_sound
 from silkline.assist.edits.syntax import Definition, definitions, statements
+from silkline.protocol.cells import split_address
 from silkline.protocol.errors import BadInput
 from silkline.protocol.patches import Change
+from silkline.workspace.notebooks.cells import new_cell_below
+from silkline.workspace.notebooks.naming import cell_number, read_label
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def draft(edits: list[Edit], read: list[Document], passage: Passage | None = Non
         texts |= _from_plain_code(edits, texts, passage)
     else:
         for edit in edits:
-            document, text = _made(edit, texts, passage)
+            document, text = _new_cell(edit, texts) or _made(edit, texts, passage)
             texts[document] = text
     changes = []
     for document, text in texts.items():
@@ -77,6 +80,18 @@ def _from_plain_code(edits: list[Edit], texts: dict[Document, str], passage: Pas
     return changed
 
 
+def _new_cell(edit: Edit, texts: dict[Document, str]) -> tuple[Document, str] | None:
+    named = read_label(edit.file)
+    if not (named and named[2]):
+        return None
+    above = _named(f"{named[0]}, cell {named[1] or 1}", list(texts))[0]
+    notebook, cell_id = split_address(above.source)
+    label = f"{above.label.rpartition(', ')[0]}, new cell below cell {named[1]}"
+    document = next((one for one in texts if one.label == label), None)
+    document = document or Document(new_cell_below(notebook, (cell_id or "") if named[1] else ""), label, "")
+    return document, f"{texts.get(document, '')}\n\n{edit.new}".strip("\n")
+
+
 def _made(edit: Edit, texts: dict[Document, str], passage: Passage | None) -> tuple[Document, str]:
     documents = _named(edit.file, list(texts))
     if passage and edit.old is None and passage.document in documents:
@@ -96,19 +111,26 @@ def _made(edit: Edit, texts: dict[Document, str], passage: Passage | None) -> tu
             return document, text
         made.append((document, text))
     if len(made) > 1:
-        raise BadInput("An edit fits more than one file.", "Name its file.")
+        raise BadInput("An edit fits more than one file or cell.", "Name the one that it is for.")
     if not made:
         raise problems[0]
     return made[0]
 
 
 def _named(file: str, read: list[Document]) -> list[Document]:
-    parts = PurePath(file.replace("\\", "/")).parts
-    exact = [one for one in read if file in (one.label, one.source)]
-    found = exact or [one for one in read if not parts or PurePath(one.source).parts[-len(parts) :] == parts]
+    """A notebook's name stands for all its cells."""
+    name, number, _ = read_label(file) or (file, None, False)
+    parts = PurePath(name.replace("\\", "/")).parts
+    paths = {one: split_address(one.source)[0] for one in read}
+    found = [one for one in read if file in (one.label, one.source) or one.label.startswith(f"{file}, cell ")] or [
+        one
+        for one, path in paths.items()
+        if (not parts or PurePath(path).parts[-len(parts) :] == parts)
+        and (number is None or number == cell_number(one.source))
+    ]
     if not found:
         raise BadInput(f"{file or 'The file'} was not read in this request, so it cannot be changed.", "Read it first.")
-    if file and len(found) > 1:
+    if file and len({paths[one] for one in found}) > 1:
         raise BadInput(f"More than one file is named {file}.", "Give its whole path.")
     return found
 

@@ -7,9 +7,12 @@ from collections import Counter
 from rapidfuzz.distance import Indel
 
 from silkline.assist.edits.syntax import definitions, nodes, statements, syntax_error
+from silkline.protocol.cells import is_cell
 from silkline.protocol.errors import BadInput
 from silkline.protocol.patches import Change
+from silkline.runtime.sources import without_magics
 from silkline.workspace.lines import differences
+from silkline.workspace.notebooks.naming import holds_code
 
 MOST_LINES_LOST = 10
 _ELISION = re.compile(
@@ -18,6 +21,8 @@ _ELISION = re.compile(
     r"|#.*\b(remains?|stays?) (the same|unchanged)|# *\(?(unchanged|same as before)",
     re.IGNORECASE,
 )
+_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture)")
+_ASSIGNED_MAGIC = re.compile(r"= *[%!](?=\w)")
 _REASONING = re.compile(
     r"^</?(think|thinking|reasoning)>|^<\|\w+\|>|^(# *)?(wait,|hmm+\b|actually,|but wait|let me |okay, (so|let))"
     r"|^(# *)?the user (wants|asked|is asking)",
@@ -32,8 +37,11 @@ def require_sound(change: Change, label: str) -> None:
             raise BadInput(f"`{line}` stands for code that was left out.", "Write the code in full.")
         if line not in known and _REASONING.search(line):
             raise BadInput(f"`{line}` is reasoning, not code.", "Leave it out.")
-    is_python = change.source.endswith((".py", ".pyw", ">"))
-    if is_python and (error := syntax_error(change.after)) and not syntax_error(change.before):
+    is_python, before, after = change.source.endswith((".py", ".pyw", ">")), change.before, change.after
+    if is_cell(change.source):
+        is_python = holds_code(change.source) and not _OTHER_LANGUAGE.match(after)
+        before, after = (without_magics(_ASSIGNED_MAGIC.sub("= 0#", text)) for text in (before, after))
+    if is_python and (error := syntax_error(after)) and not syntax_error(before):
         raise BadInput(f"With this edit {label} is not valid Python: {error}.", "Mend the new code.")
 
 

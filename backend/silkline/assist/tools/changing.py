@@ -6,6 +6,7 @@ from pydantic import Field
 
 from silkline.assist.tools.console import InConsole
 from silkline.assist.tools.tool import Arguments, Result, action
+from silkline.assist.tools.trying import Replacement
 from silkline.protocol.review import DEFAULT_TEST_SECONDS, MOST_TARGETS, MOST_TEST_SECONDS, PytestResult
 
 LONGEST_CODE = 200_000
@@ -59,6 +60,30 @@ apply_file_edit = action(
     lambda given: f"Edited `{given.filename}`" if given.filename else "Edited the open file",
     """Makes exactly the edit that preview_file_edit showed, once the user approves. Give the same arguments, with
     confirm and the hash.""",
+)
+
+
+class NamedReplacement(Replacement):
+    path: str = Field(description='A file, "a.ipynb, cell 3" or "a.ipynb, new cell below cell 3"')
+
+
+class Proposing(Arguments):
+    edits: list[NamedReplacement] = Field(min_length=1, max_length=50)
+
+
+class Made(Result):
+    changed: list[str]
+    diff: str
+
+
+propose_edits = action(
+    "propose_edits",
+    "changes",
+    Proposing,
+    Made,
+    lambda given: f"Edited {', '.join(dict.fromkeys(f'`{edit.path}`' for edit in given.edits))}",
+    """Shows edits to several files and notebook cells as one review, and makes all or none once the user approves.
+    What is open in the editor is changed there, and not saved.""",
 )
 
 

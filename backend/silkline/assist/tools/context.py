@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from silkline.protocol.cards import Card
+from silkline.protocol.cells import Cell
 from silkline.protocol.evidence import Evidence
 from silkline.protocol.host import EditorView
 from silkline.protocol.messages import Console
@@ -43,10 +44,19 @@ class ToolContext(Protocol):
         """Its `root` is the folder that paths are relative to."""
 
     async def read(self, path: str) -> tuple[str, str]:
-        """A file's absolute path and text, from its buffer if it is open. It obeys the policy, and counts as read."""
+        """A file's absolute path and text, from its buffer if it is open. It obeys the policy, and counts as read.
+
+        A cell is named by its address or label, and the label of a new cell gives a new address and no text.
+        """
+
+    async def cells(self, path: str) -> tuple[str, list[Cell]]:
+        """A notebook's absolute path and cells, likewise, but none counts as read."""
 
     async def buffers(self) -> dict[str, str]:
         """The text of every open file."""
+
+    async def opened(self, paths: list[str] | None = None) -> tuple[dict[str, str], dict[str, list[Cell]]]:
+        """The same, and the cells of the open notebooks, in one question to the editor."""
 
     async def editor(self) -> EditorView | None:
         """None where no editor is connected."""

@@ -8,6 +8,7 @@ from silkline.assist.tools.context import ToolContext
 from silkline.assist.tools.files import MOST_CHARS, PAGE_CHARS, Excerpt, excerpt
 from silkline.assist.tools.tool import Arguments, Result, tool
 from silkline.protocol.base import Model
+from silkline.protocol.cells import split_address
 from silkline.protocol.errors import NotFound, Unavailable
 from silkline.protocol.host import CurrentFile, EditorView
 from silkline.workspace.pacing import by_size
@@ -33,17 +34,22 @@ class CurrentText(Excerpt):
     cursor_position: int
     cursor_line: int
     selection: Selection | None = None
+    notebook: str | None = None  # where the text is one of its cells
 
 
 @tool(lambda _: "Read the open file")
 async def get_current_file(context: ToolContext, given: Looking) -> CurrentText:
-    """The file in the editor, with unsaved changes, the cursor and the selection."""
+    """The file or notebook cell in the editor, with unsaved changes, the cursor and the selection."""
     view = await _view(context)
     if (current := view.current) is None:
         raise NotFound("No file is open in the editor.", "Use list_project_files.")
     context.policy.require_showable(current.path)
-    modified = any(tab.modified for tab in view.tabs if tab.path == current.path)
+    file, cell_id = split_address(current.path)
+    if cell_id:
+        await context.opened([file])  # for the cell's present number
+    modified = any(tab.modified for tab in view.tabs if tab.path == file)
     result = await by_size(len(current.text), _current_text, context, current, given, modified)
+    result.notebook = context.policy.label(file) if cell_id else None
     context.files_read[os.path.realpath(current.path)] = current.text
     return result
 
@@ -101,9 +107,9 @@ async def get_open_files(context: ToolContext, given: Arguments) -> OpenFiles:
     files = [
         OpenFile(
             path=policy.label(tab.path),
-            current=view.current is not None and tab.path == view.current.path,
+            current=view.current is not None and tab.path == split_address(view.current.path)[0],
             modified=tab.modified,
-            readable=policy.can_read(tab.path),
+            readable=policy.can_open(tab.path),
         )
         for tab in view.tabs
     ]

@@ -45,24 +45,28 @@ async def get_traceback(context: ToolContext, given: AboutError) -> Traceback:
     return Traceback(
         error_id=failure.card.id,
         console=failure.card.console,
-        traceback="\n\n".join(_printed(context.policy, trace, say) for trace in failure.card.traces),
+        traceback="\n\n".join(_printed(context.policy, failure.evidence, trace, say) for trace in failure.card.traces),
         frames_cut=sum(trace.steps_cut for trace in failure.card.traces),
     )
 
 
-def _printed(policy: Policy, trace: Trace, say: Callable[[str], str]) -> str:
+def _printed(policy: Policy, evidence: Evidence, trace: Trace, say: Callable[[str], str]) -> str:
     lines = [f"{_RELATIONS[trace.relation]}Traceback (most recent call last):"]
     for step in trace.steps:
-        lines.append(f"  {_place(policy, step.location)}, in {step.function}")
-        if step.code and _may_show(policy, step.location.path):
+        lines.append(f"  {_place(policy, evidence, step.location)}, in {step.function}")
+        if step.code and _may_show(policy, _address(evidence, step.location)):
             lines.append(f"    {step.code.strip()}")
     if trace.error.location and trace.error.location not in [step.location for step in trace.steps]:
-        lines.append(f"  {_place(policy, trace.error.location)}")
+        lines.append(f"  {_place(policy, evidence, trace.error.location)}")
     return "\n".join([*lines, f"{trace.error.type}: {say(trace.error.message)}"])
 
 
-def _place(policy: Policy, location: Location) -> str:
-    return f'File "{policy.label(location.path or location.label)}", line {location.line}'
+def _place(policy: Policy, evidence: Evidence, location: Location) -> str:
+    return f'File "{policy.label(_address(evidence, location) or location.label)}", line {location.line}'
+
+
+def _address(evidence: Evidence, location: Location) -> str | None:
+    return evidence.sources[location.source].address if location.source in evidence.sources else location.path
 
 
 def _may_show(policy: Policy, path: str | None) -> bool:
@@ -106,14 +110,14 @@ async def get_failing_frames(context: ToolContext, given: PagingFrames) -> Frame
 def _frame(context: ToolContext, evidence: Evidence, frame: Frame) -> FailingFrame:
     source = evidence.sources.get(frame.source) or Source(name=frame.source, label=frame.source, text="")
     shown = FailingFrame(
-        path=context.policy.label(source.path or source.label), line=frame.line, function=frame.function
+        path=context.policy.label(source.address or source.label), line=frame.line, function=frame.function
     )
-    if not _may_show(context.policy, source.path):
+    if not _may_show(context.policy, source.address):
         return shown
-    first, last = _lines_around(source.text, frame.line)
-    shown.start_line, shown.code = first, "\n".join(context.redact(source.text).split("\n")[first - 1 : last])
-    if source.path and not source.partial:
-        context.files_read.setdefault(os.path.realpath(source.path), source.text)
+    first, last = _lines_around(source.own_text, frame.line)
+    shown.start_line, shown.code = first, "\n".join(context.redact(source.own_text).split("\n")[first - 1 : last])
+    if source.address and not source.partial:
+        context.files_read.setdefault(os.path.realpath(source.address), source.own_text)
     shown.values = [
         describe(name, value, context.may_see_values, slice(LISTED_KEYS))
         for name, value in frame.values.items()
@@ -160,7 +164,7 @@ async def diagnose_error(context: ToolContext, given: AboutError) -> Diagnosed:
         error=f"{card.error.type}: {sayable(context, failure.evidence, card.error.message)}",
         confidence=diagnosis.confidence,
         explanation=sayable(context, failure.evidence, diagnosis.explanation),
-        origin=_place(context.policy, diagnosis.origin) if diagnosis.origin else None,
+        origin=_place(context.policy, failure.evidence, diagnosis.origin) if diagnosis.origin else None,
         exhibits=diagnosis.exhibits if context.may_see_values else [],
         fixes=[_offered(context, failure, fix) for fix in card.fixes],
     )
@@ -170,7 +174,7 @@ def _offered(context: ToolContext, failure: Failure, fix: Fix) -> OfferedFix:
     added = [line.text for diff in fix.diffs for hunk in diff.hunks for line in hunk if line.kind == "added"]
     shows_data = not context.may_see_values and any(map(Withholder(failure.evidence).holds_data, added))
     policy = context.policy
-    hidden = shows_data or not all(_may_show(policy, one.path) for one in failure.evidence.sources.values())
+    hidden = shows_data or not all(_may_show(policy, one.address) for one in failure.evidence.sources.values())
     return OfferedFix(
         title=sayable(context, failure.evidence, fix.title),
         diff="" if hidden else "".join(diff.unified for diff in fix.diffs),

@@ -9,8 +9,10 @@ from typing import Any
 from pydantic import Field
 
 from silkline.assist.tools.context import ToolContext
+from silkline.assist.tools.notebooks import read_notebook
 from silkline.assist.tools.tool import Arguments, Page, page_end, tool
 from silkline.protocol.base import Model
+from silkline.protocol.cells import is_notebook
 from silkline.protocol.errors import BadInput
 from silkline.workspace.pacing import by_size
 from silkline.workspace.policy import Policy
@@ -59,8 +61,9 @@ class Reading(Arguments):
 
 @tool(lambda given: f"Read `{given.path}`")
 async def read_project_file(context: ToolContext, given: Reading) -> Excerpt:
-    """Read a text file of the project, with the editor's unsaved changes. Lines count from 1."""
-    path, text = await context.read(given.path)
+    """Read a text file of the project, with the editor's unsaved changes. Lines count from 1. A notebook is given
+    as its cells, and a path such as "a.ipynb, cell 3" gives one cell."""
+    path, text = await (read_notebook(context, given.path) if is_notebook(given.path) else context.read(given.path))
     page = (given.start_line or 1, given.end_line, given.max_chars, given.offset)
     fields = await by_size(len(text), lambda: excerpt(context.redact(text), *page))
     return Excerpt(path=context.policy.label(path), **fields)
@@ -143,10 +146,18 @@ class Matches(Page):
 async def search_project(context: ToolContext, given: Searching) -> Matches:
     """Find lines in all of the project's files, such as a name's definition and its callers."""
     policy, wanted = context.policy, range(given.offset, given.offset + given.max_results)
-    buffers, abandoned = await context.buffers(), threading.Event()
+    (buffers, notebooks), abandoned = await context.opened(), threading.Event()
     try:
         found = await asyncio.to_thread(
-            search, policy, given.pattern, wanted, buffers, context.redact, given.subdir, given.glob, abandoned.is_set
+            search,
+            policy,
+            given.pattern,
+            wanted,
+            buffers | notebooks,
+            context.redact,
+            given.subdir,
+            given.glob,
+            abandoned.is_set,
         )
     finally:
         abandoned.set()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from silkline.assist.tools.context import ToolContext
+from silkline.protocol.cells import is_notebook
 from silkline.protocol.chat import Attached, Suggestion
 from silkline.protocol.errors import SilklineError
 from silkline.workbench.parts import Parts
@@ -45,7 +46,7 @@ def _files(policy: Policy, wanted: str) -> list[str]:
     found = []
     with suppress(SilklineError):  # there is no folder to offer files from, or access is off
         for label, _ in islice(walk(policy), MOST_FILES):
-            if wanted in label.casefold() and policy.shows_text(label.rpartition("/")[2]):
+            if wanted in label.casefold() and (policy.shows_text(label.rpartition("/")[2]) or is_notebook(label)):
                 found.append(label)
     return sorted(found, key=lambda label: (_is_weak(label, wanted), label.count("/")))[:MOST_SUGGESTIONS]
 

@@ -20,6 +20,7 @@ class Actions:
         self.by_name: dict[str, Callable[[ToolContext, Any], Awaitable[Result]]] = {
             "preview_file_edit": editing.preview,
             "apply_file_edit": editing.apply,
+            "propose_edits": editing.propose,
             "execute_console_code": partial(execute_console_code, parts, approve),
             "run_tests": partial(run_tests, parts, approve),
             "verify_fix": self.trying.verify_fix,

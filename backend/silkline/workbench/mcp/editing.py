@@ -5,11 +5,16 @@ import hashlib
 import os
 import re
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from silkline.assist.tools.changing import Applied, Applying, Preview, Previewing
+from silkline.assist.edits.draft import Document, draft
+from silkline.assist.edits.reading import Edit
+from silkline.assist.tools.changing import Applied, Applying, Made, Preview, Previewing, Proposing
 from silkline.assist.tools.context import ToolContext
+from silkline.assist.tools.notebooks import read_notebook
+from silkline.assist.tools.trying import Replacement
+from silkline.protocol.cells import is_notebook
 from silkline.protocol.errors import BadInput, SilklineError, Stale, Unavailable
 from silkline.protocol.host import CurrentFile
 from silkline.protocol.patches import Change, FileDiff
@@ -17,11 +22,12 @@ from silkline.workbench.chat.code_blocks import place_code
 from silkline.workbench.mcp.clients import Approve
 from silkline.workbench.parts import Parts
 from silkline.workspace.diff import file_diff
+from silkline.workspace.notebooks.naming import read_label
 from silkline.workspace.redaction import PLACEHOLDER
 
 MOST_PREVIEWS = 16
 PREVIEW_FIRST = "Call preview_file_edit, then give the same arguments with its document_sha256 and confirm."
-Write = Callable[[Change, str], Awaitable[None]]
+Write = Callable[[list[Change], str], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -54,9 +60,17 @@ class Editing:
         if (await context.read(change.source))[1] != change.before:
             raise Stale(f"{diff.label} has changed since the preview.", PREVIEW_FIRST)
         await self._approve("edits", f"edit {'and save ' * given.save}`{diff.label}`", diffs=[diff])
-        await asyncio.shield(self._write(change, diff.label))  # it is listed for undoing even if the client has gone
+        await asyncio.shield(self._write([change], diff.label))  # listed for undoing even if the client has gone
         saved, note = await self._settle(change.source, given.save)
         return Applied(filename=diff.label, saved=saved, note=note)
+
+    async def propose(self, context: ToolContext, given: Proposing) -> Made:
+        changes, labels = await drafted(context, given.edits, [])
+        diffs = await asyncio.to_thread(lambda: [file_diff(one, labels[one.source]) for one in changes])
+        names = [diff.label for diff in diffs]
+        await self._approve("edits", f"edit {', '.join(f'`{name}`' for name in names)}", diffs=diffs)
+        await asyncio.shield(self._write(changes, "; ".join(names)))
+        return Made(changed=names, diff=await shown_diffs(context, changes, labels, given.edits))
 
     def _draft(self, context: ToolContext, file: CurrentFile, given: Previewing) -> Preview:
         label = context.policy.label(file.path)
@@ -79,6 +93,33 @@ class Editing:
         except SilklineError as error:
             return False, f"The edit is made in the editor, but not saved. {error}"
         return save, ""
+
+
+async def drafted(
+    context: ToolContext, given: Sequence[Replacement], known: list[Document]
+) -> tuple[list[Change], dict[str, str]]:
+    """The changes and their labels. What the edits name is read, unless it is among the `known`."""
+    label, documents = context.policy.label, {one.label: one for one in known}
+    edits = []
+    for one in given:
+        name, cell = one.path, read_label(one.path)
+        if cell or is_notebook(name):
+            await read_notebook(context, cell[0] if cell else name)
+        elif name and label(name) not in documents:
+            name = label((await context.read(name))[0])
+        edits.append(Edit(name, one.old and context.restore(one.old), context.restore(one.new)))
+    read = {label(path): Document(path, label(path), text) for path, text in context.files_read.items()}
+    documents = read | documents
+    changes = await asyncio.to_thread(draft, edits, list(documents.values()))
+    labels = {one.source: one.label for one in documents.values()}
+    return changes, {one.source: labels.get(one.source) or label(one.source) for one in changes}
+
+
+async def shown_diffs(
+    context: ToolContext, changes: list[Change], labels: dict[str, str], given: Sequence[Replacement]
+) -> str:
+    written = "".join(one.new for one in given)
+    return await asyncio.to_thread("".join, (shown_diff(context, one, labels[one.source], written) for one in changes))
 
 
 def shown_diff(context: ToolContext, change: Change, label: str, given: str) -> str:

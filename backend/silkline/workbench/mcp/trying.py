@@ -4,13 +4,13 @@ import asyncio
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 
-from silkline.assist.edits.draft import Document, draft
-from silkline.assist.edits.reading import Edit
+from silkline.assist.edits.draft import Document
 from silkline.assist.tools import trying as t
 from silkline.assist.tools.context import ToolContext
 from silkline.assist.tools.tool import page_end
 from silkline.protocol.errors import NotFound, Refused
 from silkline.protocol.evidence import Environment, Evidence
+from silkline.replay.cells import in_order_run
 from silkline.replay.spot.calls import calls_in_tests
 from silkline.replay.spot.edges import edge_cases
 from silkline.replay.spot.inputs import invent_inputs
@@ -19,7 +19,7 @@ from silkline.replay.spot.running import run_function
 from silkline.replay.spot.targets import Target, find_target
 from silkline.workbench.asking import check_proposal
 from silkline.workbench.mcp.clients import Approve
-from silkline.workbench.mcp.editing import shown_diff
+from silkline.workbench.mcp.editing import drafted, shown_diffs
 from silkline.workbench.parts import Parts
 from silkline.workbench.permission import has_standing_permission, may_check_unasked, require_permission
 from silkline.workbench.spot.surroundings import Surroundings
@@ -53,17 +53,12 @@ class Trying:
 
     async def verify_fix(self, context: ToolContext, given: t.Verifying) -> t.Verdict:
         parts, failure = self._parts, context.failure(given.error_id, given.shell_id)
-        documents = await _documents(context, failure.evidence, [one.path for one in given.edits if one.path])
-        edits = [Edit(one.path, one.old and context.restore(one.old), context.restore(one.new)) for one in given.edits]
-        changes = await asyncio.to_thread(draft, edits, documents)
-        labels = {one.source: one.label for one in documents}
+        changes, labels = await drafted(context, given.edits, _documents(context, failure.evidence))
         if not may_check_unasked(parts.sandbox.layer, parts.settings.current, failure.evidence):
             diffs = await asyncio.to_thread(lambda: [file_diff(one, labels[one.source]) for one in changes])
             await self._ask("try this fix", diffs=diffs)
         check = await check_proposal(parts, failure.card.id, changes, consent=True)
-        written = "".join(one.new for one in given.edits)
-        shown = (shown_diff(context, one, labels[one.source], written) for one in changes)
-        diff = await asyncio.to_thread("".join, shown)
+        diff = await shown_diffs(context, changes, labels, given.edits)
         return t.Verdict(error_id=failure.card.id, check=check, diff=diff)
 
     async def run_function(self, context: ToolContext, given: t.Calling) -> t.Ran:
@@ -138,17 +133,13 @@ class Trying:
         )
 
 
-async def _documents(context: ToolContext, evidence: Evidence, named: list[str]) -> list[Document]:
-    """The failing code as it ran, and any other file that the edits name."""
+def _documents(context: ToolContext, evidence: Evidence) -> list[Document]:
+    """The failing code as it ran."""
     policy, documents = context.policy, {}
-    for name, source in evidence.sources.items():
+    for source in in_order_run(evidence):
         with suppress(Refused):
-            if source.path:
-                policy.require_showable(source.path)
-            label = policy.label(source.path or source.label)
-            documents[label] = Document(name, label, source.text)
-    for name in named:
-        if (label := policy.label(name)) not in documents:
-            path, text = await context.read(name)
-            documents.setdefault(policy.label(path), Document(path, label, text))
+            if source.address:
+                policy.require_showable(source.address)
+            label = policy.label(source.address or source.label)
+            documents[label] = Document(source.cell or source.name, label, source.own_text)
     return list(documents.values())

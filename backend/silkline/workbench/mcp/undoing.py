@@ -18,8 +18,8 @@ class Edits:
         self._parts = parts
         self._show = show
 
-    async def make(self, client: str, change: Change, label: str) -> None:
-        applied = await self._parts.workspace.apply([change])
+    async def make(self, client: str, changes: list[Change], label: str) -> None:
+        applied = await self._parts.workspace.apply(changes)
         self.kept = [(McpEdit(id=secrets.token_hex(6), client=client, label=label), applied), *self.kept][:MOST_KEPT]
         self._parts.board.note(f"{client} edited `{label}`")
         self._show()

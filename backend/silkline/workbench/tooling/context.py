@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from silkline.assist.tools.context import Failure, LiveConsole, Recording, ToolContext
-from silkline.protocol.errors import NotFound, Refused
+from silkline.protocol.cells import Cell, is_cell, is_notebook, split_address
+from silkline.protocol.errors import BadInput, NotFound, Refused
 from silkline.protocol.host import EditorView
 from silkline.protocol.messages import Console
 from silkline.runtime.privacy import secrets_in_dotenv
 from silkline.workbench.parts import Parts
 from silkline.workbench.tooling.access import readable_folder
+from silkline.workspace.notebooks.cells import address_by_number, cell_text, read_cells
+from silkline.workspace.notebooks.naming import read_label
 from silkline.workspace.policy import Policy
 from silkline.workspace.redaction import Redactor, remember_secrets
 from silkline.workspace.tree import read_text
@@ -43,10 +46,29 @@ class Context:
         return Policy(self._root, self._parts.settings.current.tools.file_access, self.may_see_values, self._private)
 
     async def read(self, path: str) -> tuple[str, str]:
+        if is_notebook(path):
+            raise BadInput(f"{path} is a notebook, which is edited by cells.", f'Name one, as in "{path}, cell 3".')
+        if is_cell(path) or read_label(path):
+            return await self._read_cell(path)
         real = str(self.policy.readable(path))
         text = (await self._parts.host.read([real])).get(real) if self._parts.host else None
         self.files_read[real] = await asyncio.to_thread(read_text, real) if text is None else text
         return real, self.files_read[real]
+
+    async def cells(self, path: str) -> tuple[str, list[Cell]]:
+        real = str(self.policy.notebook(path))
+        return real, await read_cells(self._parts.host, real)
+
+    async def _read_cell(self, name: str) -> tuple[str, str]:
+        label = read_label(name)
+        notebook, cells = await self.cells(label[0] if label else split_address(name)[0])
+        address = address_by_number(notebook, cells, *label[1:]) if label else str(self.policy.readable(name))
+        self.files_read[address] = cell_text(cells, address)
+        return address, self.files_read[address]
+
+    async def opened(self, paths: list[str] | None = None) -> tuple[dict[str, str], dict[str, list[Cell]]]:
+        answer = await self._parts.host.opened(paths) if self._parts.host else None
+        return (answer.buffers, answer.notebooks) if answer else ({}, {})
 
     async def buffers(self) -> dict[str, str]:
         return await self._parts.host.read(None) if self._parts.host else {}

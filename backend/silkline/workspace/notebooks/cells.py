@@ -2,20 +2,25 @@
 
 import asyncio
 import os
+import secrets
 
-from silkline.protocol.cells import Cell, split_address, split_new_id
+from silkline.protocol.cells import Cell, cell_address, new_cell_address, split_address, split_new_id
 from silkline.protocol.errors import NotFound
+from silkline.workspace.disk import identity
 from silkline.workspace.editor import Editor
-from silkline.workspace.notebooks.document import parse, read_notebook
+from silkline.workspace.notebooks.document import NEW_ID_PREFIX, parse, read_notebook
 from silkline.workspace.notebooks.naming import remember_order
 
 
 async def read_cells(editor: Editor | None, notebook: str) -> list[Cell]:
-    cells = (await editor.notebooks([notebook])).get(notebook) if editor else None
-    if cells is None:
-        as_text = (await editor.read([notebook])).get(notebook) if editor else None
-        return await asyncio.to_thread(stored_cells, notebook, as_text)
-    return cells
+    if editor is None:
+        return await asyncio.to_thread(stored_cells, notebook)
+    # It may be open through a link, under a name that only we can resolve.
+    for name, cells in (await editor.notebooks([notebook]) or await editor.notebooks(None)).items():
+        if identity(name) == identity(notebook):
+            remember_order(notebook, cells)
+            return cells
+    return await asyncio.to_thread(stored_cells, notebook, (await editor.read([notebook])).get(notebook))
 
 
 def stored_cells(notebook: str, as_text: str | None = None) -> list[Cell]:
@@ -32,6 +37,18 @@ def find_cell(cells: list[Cell], cell_id: str) -> int | None:
     if own.startswith("@") and own[1:].isdecimal() and len(own) < 10:
         return int(own[1:]) - 1 if 0 < int(own[1:]) <= len(cells) else None
     return next((index for index, cell in enumerate(cells) if cell.id == own), None)
+
+
+def address_by_number(notebook: str, cells: list[Cell], number: int, is_new: bool) -> str:
+    """Of that cell, or of a new one below it. Below cell 0 is the top."""
+    if number > len(cells) or not (number or is_new):
+        raise NotFound(f"{os.path.basename(notebook)} has no cell {number}.", f"It has cells 1 to {len(cells)}.")
+    cell_id = cells[number - 1].id if number else ""
+    return new_cell_below(notebook, cell_id) if is_new else cell_address(notebook, cell_id)
+
+
+def new_cell_below(notebook: str, cell_id: str) -> str:
+    return new_cell_address(notebook, NEW_ID_PREFIX + secrets.token_hex(6), cell_id)
 
 
 def cell_text(cells: list[Cell], address: str) -> str:

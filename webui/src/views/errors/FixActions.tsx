@@ -6,7 +6,7 @@ import { Icon } from "../../parts/Icon";
 import type { Card, Command, Fix } from "../../protocol";
 import type { Requests } from "../../state/backend";
 import { focusView } from "../../state/drawer";
-import { type Action, type Offer, offersFor } from "./next-step";
+import { type Action, cellList, type Offer, offersFor } from "./next-step";
 import { showCard } from "./selection";
 
 /** Sends a command about a fix, and brings up the card that it leads to, if any. */
@@ -35,7 +35,7 @@ export function FixActions({ card, fix, requests, children }: Props) {
   const send = (command: Command) => sendAndFollow(requests, command);
   const perform: Record<Action, () => unknown> = {
     check: () => send({ type: "check_fixes", card: card.id, consent: false }),
-    apply: () => send({ type: "apply_fix", ...target }),
+    apply: () => send({ type: "apply_fix", ...target, run: false }),
     "go-on": () => send({ type: "go_on", ...target, consent: false }),
     copy: () => setCopy({ fix: fix.id, worked: copyText(fix.code) }),
   };
@@ -57,7 +57,7 @@ export function FixActions({ card, fix, requests, children }: Props) {
   );
   const writes = ({ action }: Offer) => (action === "apply" ? "writes" : "");
 
-  let main, other;
+  let main, other, applyAndRun;
   if (fix.applied) {
     main = (
       <Button class="main-action done" unavailable>
@@ -80,11 +80,16 @@ export function FixActions({ card, fix, requests, children }: Props) {
       </Button>
     );
     other = second && secondary(second.label, perform[second.action], writes(second));
+    if (fix.runs.length > 0 && fix.check.status !== "failed") {
+      const act = () => send({ type: "apply_fix", ...target, run: true });
+      applyAndRun = secondary(`Apply and run ${cellList(fix.runs)}`, act, "writes apply-and-run");
+    }
   }
   return (
     <div class="actions">
       {main}
       {other}
+      {applyAndRun}
       <span class="muted" role="status">
         {copy?.fix === fix.id && (copy.worked ? "Copied" : "Could not copy. Select the new lines instead.")}
         {fix.applied && <span class="unseen">The fix is applied.</span>}

@@ -26,3 +26,8 @@ export function offersFor(fix: Fix, canCheck: boolean): [Offer, Offer?] {
   if (fix.check.status === "failed") return [{ action: "check", label: "Check again" }, take("Apply anyway")];
   return [{ action: "check", label: "Check fix" }, take("Apply unchecked")];
 }
+
+/** "cell 2", or "cells 2, 4, 7". */
+export function cellList(numbers: number[]): string {
+  return `${numbers.length > 1 ? "cells" : "cell"} ${numbers.join(", ")}`;
+}

@@ -1,0 +1,60 @@
+"""Ties the inputs that a kernel ran to the cells of its notebook."""
+
+from collections import defaultdict
+
+from silkline.protocol.cells import Cell, cell_address
+from silkline.protocol.evidence import Evidence, Source
+from silkline.protocol.patches import Change
+from silkline.workspace.notebooks.naming import cell_label, cell_number
+from silkline.workspace.notebooks.typed import as_typed
+
+LEAST_LIKENESS = 0.6
+
+
+def tie_by_id(evidence: Evidence, notebook: str) -> None:
+    """What can be said before the notebook has been read."""
+    for source in evidence.sources.values():
+        if source.cell_id:
+            _tie(source, cell_address(notebook, source.cell_id))
+
+
+def tie(evidence: Evidence, notebook: str, cells: list[Cell]) -> None:
+    """By the id that came with the input. Without one, by its execution count, or else by a text that is unique."""
+    by_id: dict[str | None, Cell] = {cell.id: cell for cell in cells}
+    by_count, by_text = defaultdict[str, list[Cell]](list), defaultdict[str, list[Cell]](list)
+    for cell in (cell for cell in cells if cell.kind == "code"):
+        by_count[f"<cell {cell.execution_count}>"].append(cell)
+        by_text[cell.text.rstrip("\n")].append(cell)
+    for source in evidence.sources.values():
+        if source.typed is None:
+            continue
+        same = by_text[typed := source.typed.rstrip("\n")]
+        # A count may be left from an earlier session, and a copy of a cell has it too.
+        counted = [cell for cell in by_count[source.name] if cell in same]
+        edited = [cell for cell in by_count[source.name] if not same and _is_like(cell.text, typed)]
+        guesses = counted or same or edited
+        found = by_id.get(source.cell_id) or (guesses[0] if len(guesses) == 1 else None)
+        if found and found.text.rstrip("\n") == typed:
+            source.typed = found.text  # IPython's history drops the last line ends
+        source.cell_id = found.id if found else source.cell_id
+        _tie(source, cell_address(notebook, found.id) if found else None)
+
+
+def in_its_cell(evidence: Evidence, change: Change) -> Change:
+    """A change to an input, as one to the text that its cell had when it ran. Any other stays as it is."""
+    source = evidence.sources.get(change.source)
+    after = as_typed(source, change.after) if source and source.cell else None
+    if not (source and source.cell and source.typed) or after is None:
+        return change
+    return Change(source=source.cell, before=source.typed, after=after)
+
+
+def _tie(source: Source, address: str | None) -> None:
+    source.cell = address
+    source.label = cell_label(address) if address and cell_number(address) else f"In [{source.name[6:-1]}]"
+
+
+def _is_like(text: str, other: str) -> bool:
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(text, other, score_cutoff=LEAST_LIKENESS) > 0

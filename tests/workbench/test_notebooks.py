@@ -1,0 +1,166 @@
+import asyncio
+
+import pytest
+
+from silkline.protocol import messages as m
+from silkline.protocol.cells import Cell
+from tests.kernels.consoles import until
+from tests.workbench.notebook import open_notebook
+
+# It stands for an hour's work: in the sandbox it would outlast any check.
+SLOW = "import os, time\nreadings = time.sleep(0.1 if os.getpid() == {pid} else 3600) or ['2', '1']"
+FUNCTION = "\n\n%precision \\\n  3\ndef total(prices):\n    return prices['Tea']\n"
+
+
+@pytest.fixture
+async def detached(tmp_path):
+    async with open_notebook(tmp_path) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def notebook(detached):
+    await detached.attach()
+    return detached
+
+
+async def apply(notebook, card, **more):
+    return await notebook.panel.send(m.ApplyFix(card=card.id, fix=notebook.panel.cards[card.id].fixes[0].id, **more))
+
+
+async def verified(notebook, card):
+    fix = (await notebook.checked(card))[0]
+    assert (fix.check.status, fix.check.reason) == ("verified", "")
+    return fix
+
+
+async def test_frames_link_to_their_cells_and_lines_and_the_fix_keeps_magics(notebook):
+    notebook.add("# Prices", "markdown")
+    calling = notebook.add("\n%time prices = {'tea': 3}\nprint(total(prices))")
+    (defining,) = await notebook.run_new(FUNCTION)
+    notebook.add(FUNCTION)  # a copy that never ran
+    card = await notebook.fail_in(calling)
+    places = [step.location for step in card.traces[0].steps]
+    assert [(one.label, one.line) for one in places] == [("analysis.ipynb, cell 2", 3), ("analysis.ipynb, cell 3", 6)]
+    fix = await verified(notebook, card)
+    assert (fix.diffs[0].label, fix.check.output, fix.runs) == ("analysis.ipynb, cell 3", "3\n", [3, 2])
+
+    notebook.cells.reverse()
+    notebook.cell(calling).text = "# typed since\n" + notebook.cell(calling).text
+    assert await notebook.jump(card, places[0]) == (notebook.address(calling), 4)
+    assert await notebook.jump(card, places[1]) == (notebook.address(defining), 6)
+    assert notebook.panel.card.error.location.label == "analysis.ipynb, cell 2"
+
+    assert (await apply(notebook, card)).problem is None
+    assert [cell.text for cell in notebook.cells[:2]] == [FUNCTION, FUNCTION.replace("Tea", "tea")]
+    assert notebook.editor.ran == []
+    await notebook.panel.do(m.UndoFix(card=card.id, fix=fix.id))
+    assert notebook.cell(defining).text == FUNCTION
+
+
+async def test_every_way_to_write_a_cell_gets_its_line_a_check_and_an_exact_fix(notebook):
+    await notebook.run_new("import asyncio\nprices = {'tea': 3}")
+    for text in [
+        "%%time\n\nn = 1\nprices['Tea']\n",
+        "%%capture\nprices['Tea']",
+        "\n \n!echo a \\\n  b\nfiles = !echo c\nprices['Tea']\n\n",
+        "await asyncio.sleep(0)\n%pprint\nx = prices['Tea']\nawait asyncio.sleep(0)",
+        "\n    n = 1\n    prices['Tea']",
+        ">>> n = 1\n>>> prices['Tea']",
+        "len?\nprices['Tea'];",
+    ]:
+        cell = notebook.add(text)
+        card = await notebook.fail_in(cell)
+        line = text[: text.index("Tea")].count("\n") + 1
+        assert await notebook.jump(card, card.error.location) == (notebook.address(cell), line), text
+        await verified(notebook, card)
+        assert (await apply(notebook, card)).problem is None
+        assert notebook.cell(cell).text == text.replace("Tea", "tea").replace("\n>>> ", "\n")
+
+
+async def test_a_syntax_error_below_blank_lines_and_a_magic_is_mended_in_its_place(notebook):
+    cell = notebook.add("\n\n%pprint\nfor n in [1]:\nprint(n)")
+    card = await notebook.fail_in(cell)
+    assert card.error.location.line == 5 and card.error.message.endswith("on line 4")
+    await verified(notebook, card)
+    await apply(notebook, card)
+    assert notebook.cell(cell).text == "\n\n%pprint\nfor n in [1]:\n    print(n)"
+
+
+async def test_a_cell_that_changed_since_is_stale(notebook):
+    cell = notebook.add("prices = {'tea': 3}\n\n\n\nprices['Tea']")
+    card = await notebook.fail_in(cell)
+    notebook.cell(cell).text = edited = notebook.cell(cell).text.replace("3", "4")
+    problem = (await apply(notebook, card, run=True)).problem
+    assert (notebook.cell(cell).text, notebook.editor.ran) == (edited, [])
+    assert problem.code == "stale" and problem.message.startswith("analysis.ipynb, cell 1 has changed")
+
+
+async def test_a_fix_in_an_earlier_cell_runs_only_what_depends_on_it(notebook, monkeypatch):
+    monkeypatch.setattr("silkline.replay.timeline.SLOW_SECONDS", 0.05)
+    pid = (await notebook.console.run("import os; print(os.getpid())", store_history=False)).strip()
+    _, making, _, using = await notebook.run_new(
+        "%%time\n" + SLOW.format(pid=pid),
+        "%pprint\nimport asyncio\nawait asyncio.sleep(0)\nordered = readings.sort()",
+        "unrelated = time.sleep(0 if os.getpid() == " + pid + " else 3600)",
+        "alias = ordered",
+    )
+    failing = notebook.add("print(alias[0])")
+    card = await notebook.fail_in(failing)
+    assert await notebook.jump(card, card.diagnosis.origin) == (notebook.address(making), 4)
+    assert "line 4 of analysis.ipynb, cell 2" in card.diagnosis.explanation
+    fix = await verified(notebook, card)
+    assert (fix.check.output, fix.runs) == ("1\n", [2, 4, 5])
+    assert fix.check.scope.endswith("with the console's values and readings as changed since")
+    assert (await apply(notebook, card, run=True)).problem is None
+    assert notebook.editor.ran == [notebook.address(one) for one in (making, using, failing)]
+    assert [await notebook.run(one) for one in (making, using, failing)][-1] == "1\n"
+
+
+async def test_cells_from_before_attaching_are_found_by_count_and_text(detached):
+    detached.add(FUNCTION)
+    (defining,) = await detached.run_new(FUNCTION)
+    detached.cells.append(Cell(id="old", text="other = 1", execution_count=1))
+    await detached.attach()
+    card = await detached.fail_in(detached.add("total({'tea': 3})"))
+    assert await detached.jump(card, card.error.location) == (detached.address(defining), 6)
+    detached.cells.remove(detached.cell(defining))
+    del detached.cells[0]
+    reply = await detached.panel.do(m.Jump(card=card.id, location=card.error.location))
+    assert reply.excerpt.lines[-1] == "    return prices['Tea']"
+    assert detached.panel.card.error.location.label == "In [1]"
+
+
+async def test_going_on_from_an_applied_fix_edits_the_same_cell_again(notebook):
+    cell = notebook.add("\n%pprint\nprices = {'tea': 3}\na = prices['Tea']\nprint(prices.key())")
+    card = await notebook.fail_in(cell)
+    (fix, *_) = await notebook.checked(card)
+    assert fix.check.status == "progressed" and "line 5 of analysis.ipynb, cell 1" in fix.check.reason
+    await apply(notebook, card)
+    further = (await notebook.panel.do(m.GoOn(card=card.id, fix=fix.id))).card
+    await verified(notebook, notebook.panel.cards[further])
+    assert (await apply(notebook, notebook.panel.cards[further])).problem is None
+    assert notebook.cell(cell).text == "\n%pprint\nprices = {'tea': 3}\na = prices['tea']\nprint(prices.keys())"
+
+
+async def test_the_card_does_not_wait_for_the_editor(notebook):
+    answers, read = asyncio.Event(), notebook.editor.notebooks
+
+    async def slowly(paths):
+        await answers.wait()
+        return await read(paths)
+
+    notebook.editor.notebooks = slowly
+    await notebook.run(notebook.add("{'tea': 3}['Tea']"))
+    await until(lambda: notebook.panel.cards)
+    assert notebook.panel.card.diagnosis.cause and notebook.panel.card.fixes[0].can_apply
+    answers.set()
+    await until(lambda: notebook.panel.card.fixes[0].runs == [1])
+    assert notebook.panel.card.fixes[0].diffs[0].label == "analysis.ipynb, cell 1"
+
+
+async def test_a_library_that_the_editor_cannot_open_is_shown_in_the_panel(detached):
+    await detached.attach(project_only=True)
+    card = await detached.fail_in(detached.add("import json\njson.loads('{')"))
+    reply = await detached.panel.do(m.Jump(card=card.id, location=card.traces[0].steps[-1].location))
+    assert reply.excerpt.lines and not detached.editor.opened
