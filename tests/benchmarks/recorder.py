@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import inspect
 import json
 import os
 import random
@@ -82,19 +83,31 @@ def with_viztracer(module, name):
 def with_pysnooper(module, name):
     import pysnooper
 
-    # Depth would also trace NumPy and pandas, which the others do not.
-    depth = 100 if module is more_workloads or name == "recursion" else 1
     with tempfile.TemporaryFile("w") as output:
-        return seconds(pysnooper.snoop(output, depth=depth)(getattr(module, name)))
+        snoop = pysnooper.snoop(output)
+        # The functions that the others trace: all those of the module, and none of a library's.
+        snoop.target_codes.update(functions_of(module))
+        return seconds(snoop(getattr(module, name)))
+
+
+def functions_of(holder):
+    for member in vars(holder).values():
+        if inspect.isfunction(member) and member.__module__ == inspect.getmodule(holder).__name__:
+            yield member.__code__
+        elif inspect.isclass(member) and member.__module__ == holder.__name__:
+            yield from functions_of(member)
 
 
 def speed_row(module, name):
     plain = min(seconds(getattr(module, name)) for _ in range(5))
     runs = [prepared(module, name) for _ in range(5)]
     ours = min(seconds(work) for _, work in runs)
-    snooper, tracer = with_pysnooper(module, name), min(with_viztracer(module, name) for _ in range(3))
+    tracer = min(with_viztracer(module, name) for _ in range(5))
+    snooper = with_pysnooper(module, name)
+    if snooper < 1:  # a longer time varies little
+        snooper = min(snooper, *(with_pysnooper(module, name) for _ in range(4)))
     steps = f"{runs[0][0].summary()['steps']:,}"
-    return [name, steps, plain * 1e3, ours * 1e3, ours / plain, snooper / ours, tracer / ours]
+    return [name, steps, plain * 1e3, ours * 1e3, ours / plain, snooper / plain, snooper / ours, tracer / ours]
 
 
 def large_row(name, size):
@@ -146,6 +159,7 @@ def main():
         "Plain, ms",
         "Recorded, ms",
         "Times plain",
+        "PySnooper, times plain",
         "PySnooper, times ours",
         "viztracer, times ours",
     ]

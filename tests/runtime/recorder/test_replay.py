@@ -1,7 +1,10 @@
+import sys
 from pathlib import Path
+from traceback import walk_stack
 
 import pytest
 
+from silkline.runtime.recorder.compiling import LONG_LINES
 from tests.runtime.recorder import mutations
 from tests.runtime.recorder.runs import Recorded
 
@@ -128,6 +131,92 @@ def test_generators_and_coroutines_keep_their_own_frames():
     assert resumed == [("'a'", "job"), ("'b'", "job")] and run.result == ["a", "b"]
 
 
+GENERATORS = """
+import contextlib
+def show(x):
+    return x
+def echo(name):
+    try:
+        while True:
+            got = yield show(name)
+            yield 1 / got
+    except (KeyError, ZeroDivisionError):
+        yield show("caught")
+    finally:
+        show("closed")
+@contextlib.contextmanager
+def guarded():
+    with contextlib.suppress(KeyError):
+        yield
+    show("after")
+def relay(inner):
+    yield from inner
+def poke(one, value):
+    next(one)
+    return one.send(value)
+def main(wrap):
+    one, two, three = echo("a"), echo("b"), echo("c")
+    poke(one, 1); poke(two, 0); next(three); poke(wrap(one), 2)
+    show(three.throw(KeyError()))
+    with guarded():
+        raise KeyError
+    one.close(); two.close(); three.close()
+    show("end")
+"""
+
+
+@pytest.mark.parametrize("wrap", ["iter", "relay"])
+def test_the_stack_is_pythons_own_however_a_generator_is_resumed(wrap):
+    truth, plain = [], {}
+    exec(compile(GENERATORS.lstrip(), "main.py", "exec"), plain)
+
+    def show(x):
+        frames = [frame for frame, _ in walk_stack(sys._getframe(1)) if frame.f_code.co_filename == "main.py"]
+        truth.append([(frame.f_code.co_name, frame.f_lineno) for frame in frames])
+        return x
+
+    plain["show"] = show
+    eval(f"main({wrap})", plain)
+    run = Recorded(GENERATORS, f"main({wrap})")
+    found = [stack[1:] for stack in run.stacks() if stack[0][0] == "show"]
+    assert [[name for name, _ in stack] for stack in found] == [[name for name, _ in stack] for stack in truth]
+    assert [stack[0] for stack in found] == [stack[0] for stack in truth] and len(truth) > 10
+
+
+def test_a_generator_that_began_before_the_recording():
+    run = Recorded(
+        """
+        def count():
+            n = 0
+            while True:
+                n += 1
+                yield n
+        numbers = count()
+        next(numbers)
+        def main():
+            first = next(numbers)
+            return first + next(numbers)
+        """
+    )
+    assert [stack[0][0] for stack in run.stacks()] == ["main", *["count"] * 3] * 2
+    assert run.variables(run.steps)["n"] == "3" and run.values("first") == ["2"]
+
+
+def test_cells_of_an_array_in_either_order():
+    run = Recorded(
+        """
+        import numpy as np
+        def main():
+            row, rows, columns = np.zeros(4), np.zeros((2, 3)), np.zeros((2, 3), order="F")
+            row[-1] = rows[1, -3] = columns[0, 1] = np.float32(7)
+            same = row[3]
+        """
+    )
+    for cell in ("row[3]", "rows[1, 0]", "columns[0, 1]"):
+        assert run.values(cell) == ["0.0", "7.0"] and not run.watch(cell).may_be_incomplete
+    assert run.values("same") == ["7.0"]
+
+
 def test_threads_do_not_mix():
     run = Recorded(
         """
@@ -164,11 +253,14 @@ def test_a_change_that_was_not_seen_is_owned_up_to():
     assert next(one for one in run.state(run.steps).variables if one.name == "a").may_have_changed
 
 
-@pytest.mark.parametrize("source", ["range(3000)", "numbers()"])
+@pytest.mark.parametrize("source", ["range(3000)", "numbers()", "plain(plain(range(3000)))"])
 def test_past_the_limit_the_end_is_kept(source):
     code = f"""
     def numbers():
         yield from range(3000)
+    def plain(source):
+        for item in source:
+            yield item
     def inner(items):
         early = "kept"
         for i in {source}:
@@ -178,11 +270,13 @@ def test_past_the_limit_the_end_is_kept(source):
         outer = [-1]
         inner(outer)
     """
-    whole, cut = Recorded(code), Recorded(code, most_events=2000)
+    whole, cut = Recorded(code), Recorded(code, most_entries=2000)
     first = cut.query("summary")["first_step"]
     assert cut.steps == whole.steps and 4000 < first < cut.steps - 100
-    for step in (first, cut.steps - 7, cut.steps):
+    for step in (*range(first, first + 8), *range(cut.steps - 7, cut.steps + 1)):
         assert cut.variables(step) == whole.variables(step)
+        assert [one.function for one in cut.state(step).stack] == [one.function for one in whole.state(step).stack]
+    for step in (cut.steps - 7, cut.steps):
         assert [one.line for one in cut.state(step).stack] == [one.line for one in whole.state(step).stack]
     assert cut.state(1).step == first and cut.query("lines") == whole.query("lines")
 
@@ -195,6 +289,43 @@ def test_growing_text_and_numbers_are_not_all_kept():
 def test_lines_that_were_not_reached():
     run = Recorded("def main():\n    if 1 > 2:\n        return 1\n    return 2")
     assert run.query("lines")["main.py"] == {"reached": [2, 4], "missed": [1, 3]}
+
+
+LONG_MODULE = """
+from __future__ import annotations
+import functools
+def unused():
+    return 0
+@functools.cache
+def fib(n, /, step: Missing = 1, *rest, scale=1, **others):
+    "Doubly recursive."
+    def inner(x: Missing): return x
+    return n if n < 2 else inner(fib(n - step)) + fib(n - 2)
+class Outer:
+    class Tank(dict):
+        def __init__(self):
+            super().__init__()
+            self.__level = 1
+        def fill(self, __by, *, __again=0):
+            self.__level += __by
+        def levels(self):
+            yield self.__level
+        def drain(self, key=lambda: 0):
+            self.__level -= 1
+def main():
+    tank = Outer.Tank()
+    tank.fill(fib(4)); tank.drain(); tank.drain()
+    return [*tank.levels()], fib.__doc__, fib(1, 2, 3, scale=4, more=5)
+"""
+
+
+def test_a_long_module_is_rewritten_as_its_functions_are_called():
+    short, long = Recorded(LONG_MODULE), Recorded(LONG_MODULE + "\n" * LONG_LINES + "pass")
+    assert long.result == short.result == ([2], "Doubly recursive.", 1)
+    assert [long.state(n) for n in range(1, long.steps + 2)] == [short.state(n) for n in range(1, short.steps + 2)]
+    assert 4 in short.query("lines")["main.py"]["missed"] and 4 not in long.query("lines")["main.py"]["missed"]
+    with pytest.raises(SyntaxError, match="nonlocal"):
+        Recorded("def unused():\n    nonlocal x" + "\n" * LONG_LINES + "pass")
 
 
 def test_a_function_that_a_library_compiles_is_left_as_it_is():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from operator import mod, mul
 from typing import Any, NamedTuple
 
 from .timelines import Timeline
@@ -46,6 +47,15 @@ def _is_whole_number(value: Any) -> bool:
     return type(value) is int or issubclass(type(value), sys.modules["numpy"].integer)
 
 
+def cell_number(root: Any, key: Any) -> int | None:
+    """Of `root[key]`, where that is one cell and the key is plain. The key was valid."""
+    if type(key) is int:
+        return key % len(root) if root.ndim == 1 else None
+    if type(key) is not tuple or len(key) != root.ndim or not {int}.issuperset(map(type, key)):
+        return None
+    return sum(map(mul, map(mod, key, root.shape), root.strides)) // root.itemsize  # type: ignore[no-any-return]
+
+
 def root_of(array: Any) -> Any:
     """The array that owns the memory, or None where its cells cannot be numbered simply."""
     root = array
@@ -70,12 +80,13 @@ def cells_of(root: Any) -> Any:
 def differing(memory: Timeline, cells: Any, start: int, end: int) -> Any:
     """The numbers of the cells in this range that have changed."""
     numpy = sys.modules["numpy"]
-    if memory.now is None:  # most arrays are never compared, and need no second copy
+    if memory.now is None and memory.changes[-1]:  # most arrays need no second copy
         memory.now = memory.copies[-1].copy()
         for cell, past in memory.changes[-1].items():
             memory.now[cell] = past[-1]
+    known = memory.copies[-1] if memory.now is None else memory.now
     # By their bytes, since a NaN differs from itself.
     size = cells.itemsize
     width = next(width for width in (8, 4, 2, 1) if size % width == 0)
-    found = numpy.flatnonzero(cells[start:end].view(f"u{width}") != memory.now[start:end].view(f"u{width}"))
+    found = numpy.flatnonzero(cells[start:end].view(f"u{width}") != known[start:end].view(f"u{width}"))
     return (found if width == size else numpy.unique(found // (size // width))) + start

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from .log import Route, Stack
+from .marks import Route, Signal, Stack, Step, Write
 from .sites import Scope, Site
 
 NONE = -1
@@ -21,47 +21,29 @@ def _numbers() -> array[int]:
 
 
 class Index:
-    """Steps and frames are numbered from 0, and a position is an index of `events`."""
+    """Steps and frames are numbered from 0, and a position is an index of `entries`."""
 
-    def __init__(self, events: list[Any], sites: list[Site]) -> None:
-        self.events, self.sites = events, sites
+    def __init__(self, entries: list[Any], sites: list[Site]) -> None:
+        self.entries, self.sites = entries, sites
         self.position, self.frame, self.caller, self.previous, self.following = (array("i") for _ in range(5))
         self.entry, self.parent, self.last_step = (array("i") for _ in range(3))  # for each frame
         self.hits: dict[int, array[int]] = defaultdict(_numbers)  # by site: positions
         self.by_frame: dict[int, array[int]] = defaultdict(_numbers)  # by site: frame and position, in one number
-        self.running: dict[int, int] = {}  # frames that have not ended, by their id while events are routed
-        self.current = NONE
+        self._names: dict[int, object] = {}  # of the frames that have not ended and that a route or resumption may name
+        self._current = NONE
+        self._route: Route | None = None
         self._read()
         for site, keys in self.by_frame.items():
             self.by_frame[site] = array("q", sorted(keys))
 
     def _read(self) -> None:
-        current, route, is_entry = NONE, None, [site.kind == "enter" for site in self.sites]
-        parent, last_step, hits, by_frame, running = self.parent, self.last_step, self.hits, self.by_frame, self.running
-        for position, event in enumerate(self.events):
-            kind = type(event)
-            if kind is Route:
-                route, current = event, running.get(event.frame, NONE)
-                if current != NONE:
-                    parent[current] = running.get(event.caller, NONE)
-            elif kind is Stack:
-                running.update(zip(event, self.ancestry(current)))
-            elif event is None:
-                if route:
-                    running.pop(route.frame, None)
-                current = parent[current] if current != NONE else NONE
-            elif kind is tuple and is_entry[event[0]]:
-                parent.append(running.get(route.caller, NONE) if route else current)
-                current = len(self.entry)
-                self.entry.append(position)
-                last_step.append(NONE)
-                if route:
-                    running[route.frame] = current
-                by_frame[event[0]].append(current << _SHIFT | position)
-            elif kind is tuple:
-                hits[event[0]].append(position)
-                by_frame[event[0]].append(current << _SHIFT | position)
-            elif current != NONE:  # else its function began before the recording did
+        current, route, kinds = NONE, None, [site.kind for site in self.sites]
+        entries, parent, last_step, hits, by_frame = self.entries, self.parent, self.last_step, self.hits, self.by_frame
+        names, named = self._names, dict[object, int]()
+        leave, suspend = Signal.LEAVE, Signal.SUSPEND
+        for position, entry in enumerate(entries):
+            cls = type(entry)
+            if cls is Step and current != NONE:  # else its function began before the recording did
                 step, before = len(self.position), last_step[current]
                 self.position.append(position)
                 self.frame.append(current)
@@ -71,9 +53,39 @@ class Index:
                 if before != NONE:
                     self.following[before] = step
                 last_step[current] = step
-                hits[event].append(position)
-                by_frame[event].append(current << _SHIFT | position)
-        self.current = current
+                hits[entry].append(position)
+                by_frame[entry].append(current << _SHIFT | position)
+            elif cls is Write and kinds[entry] == "write":
+                hits[entry].append(position)
+                by_frame[entry].append(current << _SHIFT | position)
+            elif cls is Write and kinds[entry] == "resume" and entries[position - 1] in named:
+                if (resumed := named[entries[position - 1]]) != current:  # else it failed before it could yield
+                    parent[resumed], current = current, resumed
+            elif cls is Write:  # a call, or the first that is seen of a generator which began before the recording
+                parent.append(named.get(route.caller, NONE) if route else current)
+                current = len(self.entry)
+                self.entry.append(position)
+                last_step.append(NONE)
+                by_frame[entry].append(current << _SHIFT | position)
+                if route or kinds[entry] == "resume":
+                    names[current] = name = route.frame if route else entries[position - 1]
+                    named[name] = current
+            elif cls is Route:
+                route, current = entry, named.get(entry.frame, NONE)
+                if current != NONE:
+                    parent[current] = named.get(entry.caller, NONE)
+            elif cls is Signal and current != NONE and (entry is leave or entry is suspend):
+                if entry is leave and current in names:
+                    named.pop(names.pop(current), None)
+                current = parent[current]
+            elif cls is Signal and entry is Signal.NAME:
+                names[current], named[entries[position - 1]] = entries[position - 1], current
+            elif cls is Signal and entry is Signal.NEST:
+                route = None
+            elif cls is Stack:
+                for name, frame in zip(entry, self.ancestry(current)):
+                    names[frame], named[name] = name, frame
+        self._current, self._route = current, route
 
     def ancestry(self, frame: int) -> Iterator[int]:
         seen = set()
@@ -83,11 +95,16 @@ class Index:
             frame = self.parent[frame]
 
     def scope(self, frame: int) -> Scope:
-        site: int = self.events[self.entry[frame]][0]
+        site: int = self.entries[self.entry[frame]]
         return self.sites[site].scope
 
     def site(self, step: int) -> Site:
-        return self.sites[self.events[self.position[step]]]  # type: ignore[no-any-return]
+        return self.sites[self.entries[self.position[step]]]  # type: ignore[no-any-return]
+
+    def values(self, position: int) -> list[Any]:
+        """Those that the event at this position logged."""
+        site = self.sites[self.entries[position]]
+        return self.entries[position - {"step": 0, "resume": 1}.get(site.kind, len(site.names)) : position]
 
     def step_at(self, position: int) -> int:
         """The last step that began at or before this position."""
@@ -110,19 +127,19 @@ class Index:
         return self.by_frame[site][index] & _LOW
 
     def summary(self) -> list[Any]:
-        """Events that give the state at the end of these: the running frames and every variable's last value."""
-        ids = {frame: key for key, frame in self.running.items()}
-        frames = sorted(ids) if ids else [*self.ancestry(self.current)][::-1]
-        end = len(self.events)
+        """Entries that give the state at the end of these: the running frames and every variable's last value."""
+        stack = [*self.ancestry(self._current)][::-1]
+        names = {**{frame: object() for frame in stack}, **self._names}
+        end = len(self.entries)
         owners = {}
-        for frame in frames:
+        for frame in names:
             last = [self.around(site, frame, end)[0] for site in self.scope(frame).sites]
             owners.update(dict.fromkeys(last, frame))
         for number, site in enumerate(self.sites):
             if site.kind == "write" and any(site.scope.owner(name) is None for name in site.names):
                 owners.setdefault(self.around(number, None, end)[0], NONE)
-        events: list[Any] = []
+        routes = {frame: Route(name, names.get(self.parent[frame])) for frame, name in names.items()}
+        entries: list[Any] = []
         for position, frame in sorted(item for item in owners.items() if item[0] != NONE):
-            route = [Route(ids.get(frame, 0), ids.get(self.parent[frame], 0))] if ids else []
-            events += [*route, self.events[position]]
-        return events
+            entries += [routes.get(frame, Route(None, None)), *self.values(position), self.entries[position]]
+        return [*entries, Route(None, None), *map(routes.get, stack), self._route or Signal.NEST]

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..evaluate import holder_name
 from .index import NONE, Index
+from .marks import Signal, Write
 from .sites import RETURNED, Scope
 from .timelines import ABSENT, NEVER
 from .values import Reading, table_of, type_name
@@ -149,7 +150,7 @@ class Queries:
         return min(max(step, self._first), self._end) + self._offset
 
     def _position(self, step: int) -> int:
-        return self._index.position[step] if step < self._end else len(self._index.events)
+        return self._index.position[step] if step < self._end else len(self._index.entries)
 
     def _stack(self, step: int) -> list[int]:
         """The step that each frame is at, innermost first. The end is shown in the first frame."""
@@ -167,18 +168,18 @@ class Queries:
     def _writer(self, position: int, frame: int) -> dict[str, Any]:
         """The step whose effect is first seen at this position."""
         index = self._index
-        step, event = max(index.step_at(position - 1), 0), index.events[max(position - 1, 0)]
-        if type(event) is tuple and position - 1 == index.entry[frame]:
-            site = index.sites[event[0]]
+        step, event = max(index.step_at(position - 1), 0), index.entries[max(position - 1, 0)]
+        if type(event) is Write and position - 1 == index.entry[frame]:
+            site = index.sites[event]
             return {
                 "step": self._number(index.step_at(position - 1) + 1),
                 "line": site.line,
                 "source": site.scope.source,
             }
-        if type(event) is tuple:
+        if type(event) is Write:
             # The line may have made calls, whose steps lie in between.
-            step = next((one for one in self._stack(step) if index.site(one).line == index.sites[event[0]].line), step)
-        elif event is None and index.caller[step] != NONE:
+            step = next((one for one in self._stack(step) if index.site(one).line == index.sites[event].line), step)
+        elif (event is Signal.LEAVE or event is Signal.SUSPEND) and index.caller[step] != NONE:
             step = index.caller[step]
         site = index.site(step)
         return {"step": self._number(step), "line": site.line, "source": site.scope.source}
@@ -197,7 +198,7 @@ class Queries:
             is_own = owner is not None and index.sites[site].scope is scope
             before, after = index.around(site, frame if is_own else None, position)
             if before > latest and (owner is None or before >= index.entry[frame]):
-                latest, value = before, index.events[before][1 + index.sites[site].names.index(name)]
+                latest, value = before, index.values(before)[index.sites[site].names.index(name)]
             reading.note(0, NEVER if after == NONE else after + 1 + self._dropped)
         reading.note(0 if latest == NONE else latest + 1 + self._dropped, NEVER)
         return value
@@ -237,7 +238,7 @@ class Queries:
                 done = self._position(following if following != NONE else index.step_at(at) + 1)
                 shown = [(name, self._read_or_none(name, frame, done)) for name in site.names if done <= position]
             elif at != NONE:
-                values = zip(site.names, index.events[at][1:])
+                values = zip(site.names, index.values(at))
                 shown = [
                     (name, Reading(at + 1 + self._dropped).text(one, name)) for name, one in values if one is not ABSENT
                 ]
@@ -257,7 +258,9 @@ class Queries:
         for number in index.scope(frame).sites:
             start, end = index.around(index.sites[number].loop, frame, position)
             if start != NONE:
-                found.append((number, index.positions(number, frame, start, len(index.events) if end == NONE else end)))
+                found.append(
+                    (number, index.positions(number, frame, start, len(index.entries) if end == NONE else end))
+                )
         return found
 
     def _loops(self, frame: int, position: int) -> list[dict[str, int]]:

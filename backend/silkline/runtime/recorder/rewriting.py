@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from .effects import Effects
 from .sites import RETURNED, Scope, Site
 from .syntax import (
     DEFINITIONS,
-    LEN,
-    TYPE,
-    as_node,
     bound_by,
     call,
     closure_of,
+    followed_by,
     in_scope,
+    is_not_among,
+    joined,
     load,
+    logged,
     member,
     names_read,
+    ours,
     parameter_names,
     placed,
     targets_in,
@@ -32,19 +34,24 @@ _COMPILERS = re.compile(
 _UNSTEPPED = (ast.Global, ast.Nonlocal)
 _SUSPENSIONS = (ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFor, ast.AsyncWith)
 
+PutOff = Callable[["Rewriter", Any, tuple[str, ...]], bool]
+
 
 class Rewriter:
-    def __init__(self, tree: ast.Module, top: Scope, sites: list[Site], slots: Iterator[int]) -> None:
+    def __init__(self, tree: ast.Module, top: Scope, sites: list[Site], slots: Iterator[int], put_off: PutOff) -> None:
+        """`put_off` is offered each function that is not inside another, with the classes around it."""
         self._tree = tree
         self._scope = top
         self._sites = sites
-        handed_over = (one.args for one in ast.walk(tree) if isinstance(one, ast.Call) and _is_compiler(one.func))
+        self._put_off = put_off
+        nodes = list(ast.walk(tree))
+        top.used = {node.id for node in nodes if type(node) is ast.Name}
+        handed_over = (one.args for one in nodes if type(one) is ast.Call and _is_compiler(one.func))
         self._compiled = {name.id for given in handed_over for name in given if isinstance(name, ast.Name)}
-        self._effects = Effects(tree, self._compiled, slots, lambda node, name: self._site("write", node, name))
+        self._effects = Effects(nodes, self._compiled, slots, lambda node, name: self._site("write", node, name))
 
     def rewrite(self) -> ast.Module:
         if self._tree.body:
-            self._scope.used = {node.id for node in ast.walk(self._tree) if isinstance(node, ast.Name)}
             self._tree.body = self._framed(self._tree.body, self._tree.body[0], [])
         return ast.fix_missing_locations(self._tree)
 
@@ -53,19 +60,29 @@ class Rewriter:
         self._sites.append(Site(kind, self._scope, node.lineno, names, loop))
         return len(self._sites) - 1
 
-    def _framed(self, body: list[ast.stmt], start: Any, parameters: list[str]) -> list[ast.stmt]:
-        count = next((i for i, one in enumerate(body) if not _must_stay_first(one, i)), len(body))
-        opening = [_tidy(), _write(self._site("enter", start, *parameters), parameters)]
-        if isinstance(start, ast.AsyncFunctionDef) or any(isinstance(one, _SUSPENSIONS) for one in in_scope(body)):
-            opening.insert(0, call("follow_frames"))
-        if shared := [name for name in names_read(body) if self._scope.owner(name) not in (None, self._scope)]:
-            opening.append(call("closed_over", self._site("write", start, *shared), tuple(shared), closure_of(shared)))
-        rest = self._block(body[count:]) or [ast.Pass()]
-        guarded = ast.Try(rest, [], [], _statements([call("add", None)], start))
-        return [*body[:count], *_statements(opening, start), placed(guarded, start)]
+    def _mark(self, kind: str, node: Any, *names: str, loop: int = -1) -> ast.expr:
+        return ours(self._site(kind, node, *names, loop=loop))
 
-    def _block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        return [new for statement in statements for new in self._statement(statement)]
+    def _framed(self, body: list[ast.stmt], start: Any, parameters: list[str]) -> list[ast.stmt]:
+        count = next((i for i, one in enumerate(body) if not must_stay_first(one, i)), len(body))
+        opening: list[ast.AST] = [logged(*map(_kept, parameters), self._mark("enter", start, *parameters))]
+        inside = list(in_scope(body))
+        suspensions = sum(isinstance(one, _SUSPENSIONS) for one in inside)
+        if isinstance(start, ast.AsyncFunctionDef) or suspensions > sum(map(_is_plain_yield, inside)):
+            opening.insert(0, call("log.follow_frames"))
+        elif suspensions:
+            opening.append(logged(_this_frame(), ours("NAME")))
+        if shared := [name for name in names_read(inside) if self._scope.owner(name) not in (None, self._scope)]:
+            site = self._mark("write", start, *shared)
+            opening.append(call("log.closed_over", site, tuple(shared), closure_of(shared)))
+        # The first step is logged along with the entry.
+        rest = self._block(body[count:], opening, start)
+        begun = next((i for i, one in enumerate(rest) if type(one) is not ast.Expr or one in body), len(rest))
+        guarded = ast.Try(rest[begun:] or [ast.Pass()], [], [], _statements([logged(ours("LEAVE"))], start))
+        return [*body[:count], *_statements([_tidy()], start), *rest[:begun], placed(guarded, start)]
+
+    def _block(self, statements: list[ast.stmt], opening: Sequence[ast.AST] = (), place: Any = None) -> list[ast.stmt]:
+        return joined(_statements(opening, place) + [new for one in statements for new in self._statement(one)])
 
     def _statement(self, node: Any) -> list[ast.stmt]:
         if isinstance(node, _UNSTEPPED):
@@ -80,28 +97,36 @@ class Rewriter:
             after = self._written(node, [node.name])
         elif isinstance(node, (ast.For, ast.AsyncFor)):
             node.iter = self._effects.visit(node.iter)
-            opening = [_tidy(), call("add", self._site("pass", node, loop=step)), *self._assigned(node, [node.target])]
-            node.body, node.orelse = _statements(opening, node) + self._block(node.body), self._block(node.orelse)
+            opening = [_tidy(), logged(self._mark("pass", node, loop=step)), *self._assigned(node, [node.target])]
+            node.body, node.orelse = self._block(node.body, opening, node), self._block(node.orelse)
         elif hasattr(node, "body") or hasattr(node, "cases"):
             self._compound(node)
         else:
             after = self._simple(node)
-        return [*_statements([call("add", step)], node), node, *_statements(after, node)]
+        running = self._suspending(node) if _is_plain_yield(node) else node
+        return [*_statements([logged(ours(step))], node), running, *_statements(after, node)]
+
+    def _suspending(self, node: Any) -> ast.stmt:
+        """Such a generator nests among the other calls each time that it is resumed, with a value or an exception."""
+        yielded = node.value.value or placed(ast.Constant(None), node)
+        node.value.value = followed_by(yielded, logged(ours("SUSPEND")))
+        resumed = logged(_this_frame(), self._mark("resume", node))
+        return placed(ast.Try([node], [], [], _statements([resumed], node)), node)  # type: ignore[no-any-return]
 
     def _while(self, node: ast.While) -> list[ast.stmt]:
         """Each test of the condition is a step, and the first of them stands for the statement."""
         start = self._site("write", node)
-        begin = call("add", self._site("pass", node, loop=start))
+        begin = logged(self._mark("pass", node, loop=start))
         node.test = placed(ast.BoolOp(ast.Or(), [begin, self._effects.visit(node.test)]), node.test)
-        node.body, node.orelse = _statements([_tidy()], node) + self._block(node.body), self._block(node.orelse)
-        return _statements([call("add", (start,))], node)
+        node.body, node.orelse = self._block(node.body, [_tidy()], node), self._block(node.orelse)
+        return _statements([logged(ours(start))], node)
 
     def _simple(self, node: Any) -> list[ast.expr]:
         for field in ("value", "test", "msg", "exc", "cause"):
             if getattr(node, field, None) is not None and type(node).__name__ != "TypeAlias":
                 setattr(node, field, self._effects.visit(getattr(node, field)))
         if isinstance(node, ast.Return) and node.value:
-            node.value = placed(call("bound", self._site("write", node, RETURNED), node.value), node.value)
+            node.value = placed(call("log.bound", self._mark("write", node, RETURNED), node.value), node.value)
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             return self._written(node, [name for name in map(bound_by, node.names) if name])
         return self._assigned(node, _targets(node))
@@ -114,15 +139,15 @@ class Rewriter:
             self._effects.after_store(one, set(names), in_place) for one in parts if not isinstance(one, ast.Name)
         ]
         if names and isinstance(node, ast.Delete):
-            return [*stores, call("deleted", self._site("write", node, *names), len(names))]
+            return [*stores, logged(*[ours("ABSENT") for _ in names], self._mark("write", node, *names))]
         if names and in_place:
-            slow = "extended" if isinstance(node.op, ast.Add) else "updated"
-            return [_write(self._site("write", node, *names), names, slow)]
+            updated = call("changes.updated", load(names[0]), "extend" if isinstance(node.op, ast.Add) else "")
+            return [logged(_kept(names[0], updated), self._mark("write", node, *names))]
         return stores + self._written(node, names)
 
     def _written(self, node: Any, names: list[str]) -> list[ast.expr]:
         names = list(dict.fromkeys(names))
-        return [_write(self._site("write", node, *names), names)] if names else []
+        return [logged(*map(_kept, names), self._mark("write", node, *names))] if names else []
 
     def _compound(self, node: Any) -> None:
         """if, with, try and match."""
@@ -135,7 +160,7 @@ class Rewriter:
             opening += self._assigned(node, [item.optional_vars] if item.optional_vars else [])
         for field in ("body", "orelse", "finalbody"):
             if hasattr(node, field):
-                setattr(node, field, _statements(opening, node) + self._block(getattr(node, field)))
+                setattr(node, field, self._block(getattr(node, field), opening, node))
                 opening = []
         for handler in getattr(node, "handlers", ()):
             self._branch(handler, handler, [handler.name] if handler.name else [])
@@ -144,18 +169,21 @@ class Rewriter:
             self._branch(case, case.pattern, [name for name in map(bound_by, ast.walk(case.pattern)) if name])
 
     def _branch(self, branch: Any, place: Any, names: list[str]) -> None:
-        opening = [call("add", self._site("step", place)), *self._written(place, names)]
-        branch.body = _statements(opening, place) + self._block(branch.body)
+        opening = [logged(self._mark("step", place)), *self._written(place, names)]
+        branch.body = self._block(branch.body, opening, place)
 
-    def _definition(self, node: Any) -> None:
+    def _definition(self, node: Any, classes: tuple[str, ...] = ()) -> None:
         if node.name in self._compiled or any(map(_is_compiler, node.decorator_list)):
             return
         if isinstance(node, ast.ClassDef):
             # A class's body is not stepped through, but its methods are.
             for inner in in_scope(node.body):
                 if isinstance(inner, DEFINITIONS):
-                    self._definition(inner)
-            return
+                    self._definition(inner, (*classes, node.name))
+        elif self._scope.outer or not self._put_off(self, node, classes):
+            self.function(node)
+
+    def function(self, node: Any) -> None:
         outer, parameters = self._scope, parameter_names(node)
         inside = list(in_scope(node.body))
         scope = Scope(outer.source, outer.namespace, node.name, (node.lineno, node.end_lineno), outer)
@@ -180,28 +208,37 @@ def _targets(node: Any) -> list[Any]:
     return [node.target] if isinstance(node, (ast.AugAssign, ast.AnnAssign)) and node.value else []
 
 
-def _must_stay_first(node: ast.stmt, index: int) -> bool:
+def must_stay_first(node: ast.stmt, index: int) -> bool:
     if isinstance(node, ast.ImportFrom):
         return node.module == "__future__"
     text = node.value.value if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) else None
     return index == 0 and isinstance(text, str)
 
 
-def _statements(expressions: list[ast.expr], like: Any) -> list[ast.stmt]:
-    return [placed(ast.Expr(expression), like) for expression in expressions]
+def _statements(nodes: Sequence[ast.AST], like: Any) -> list[ast.stmt]:
+    statements: list[Any] = [ast.Expr(node) if isinstance(node, ast.expr) else node for node in nodes]
+    for one in statements:
+        one.lineno = one.end_lineno = like.lineno
+        one.col_offset = one.end_col_offset = like.col_offset
+    return statements
 
 
-def _write(site: int, names: list[str], slow: str = "wrote") -> ast.expr:
+def _is_plain_yield(node: ast.AST) -> bool:
+    """A statement that does nothing between its resumption and its end but bind names."""
+    if not isinstance(node, (ast.Expr, ast.Assign)) or not isinstance(node.value, ast.Yield):
+        return False
+    return all(isinstance(target, ast.Name) for target in getattr(node, "targets", ()))
+
+
+def _kept(name: str, slow: ast.expr | None = None) -> ast.expr:
     """Numbers go straight into the log. Anything else may change later, and takes the slow way."""
-    quick = call("add", ast.Tuple([as_node(site), *map(load, names)], ast.Load()))
-    tests: list[ast.expr] = [ast.Compare(call(TYPE, load(name)), [ast.In()], [member("atoms")]) for name in names]
-    if not tests:
-        return quick
-    return ast.IfExp(
-        ast.BoolOp(ast.And(), tests) if len(tests) > 1 else tests[0], quick, call(slow, site, *map(load, names))
-    )
+    return ast.IfExp(is_not_among(load(name), member("log.atoms")), slow or call("log.keep", load(name)), load(name))
 
 
-def _tidy() -> ast.expr:
-    has_room = ast.Compare(call(LEN, member("events")), [ast.Lt()], [member("tidy_at")])
-    return ast.BoolOp(ast.Or(), [has_room, call("tidy")])
+def _this_frame() -> ast.expr:
+    return call("identity", call("frame"))
+
+
+def _tidy() -> ast.stmt:
+    is_due = ast.Compare(call("len", member("log.entries")), [ast.GtE()], [member("log.tidy_at")])
+    return ast.If(is_due, [ast.Expr(call("log.tidy"))], [])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import types
 from collections import OrderedDict, deque
+from collections.abc import Callable
 from typing import Any
 
 from ..kinds import SCALAR_KINDS, attributes, class_attribute, class_members, is_a, is_user_class, kind_of, mro_of
@@ -41,10 +42,7 @@ def base_of(value: Any) -> Any:
 
 
 def content_of(value: Any, kind: str) -> Any:
-    """A list of the items, or a pair of lists: the keys and their values."""
-    if kind == "object":
-        fields = {**_slots(value), **attributes(value)}
-        return list(fields), list(fields.values())
+    """Of a container: a list of the items, or a pair of lists, the keys and their values."""
     base = base_of(value)
     if kind == "dict":
         return list(base.keys(value)), list(base.values(value))
@@ -52,16 +50,25 @@ def content_of(value: Any, kind: str) -> Any:
     return (items, [True] * len(items)) if kind == "set" else items
 
 
-def _slots(value: Any) -> dict[str, Any]:
-    found = {}
-    for cls in mro_of(type(value)):
-        for name, slot in class_members(cls).items() if "__slots__" in class_members(cls) else ():
-            if type(slot) is types.MemberDescriptorType:
-                try:
-                    found[name] = slot.__get__(value)
-                except AttributeError:  # not set yet
-                    continue
-    return found
+def field_reader(cls: type) -> Callable[[Any], dict[str, Any]]:
+    """What gives the attributes that an instance holds itself, in its slots or its `__dict__`."""
+    members = [class_members(base) for base in mro_of(cls) if "__slots__" in class_members(base)]
+    slots = {
+        name: one.__get__ for own in members for name, one in own.items() if type(one) is types.MemberDescriptorType
+    }
+    dictionary = class_attribute(cls, "__dict__")
+    has_dictionary = type(dictionary) in (types.GetSetDescriptorType, types.MemberDescriptorType)
+
+    def read(value: Any) -> dict[str, Any]:
+        found = {}
+        for name, slot in slots.items():
+            try:
+                found[name] = slot(value)
+            except AttributeError:  # not set yet
+                continue
+        return {**found, **attributes(value)} if has_dictionary else found
+
+    return dictionary.__get__ if has_dictionary and not slots else read
 
 
 def _copies_on_write() -> bool:

@@ -28,7 +28,7 @@ class Scope:
 
 
 class Site(NamedTuple):
-    kind: str  # "step"; "pass", the step that begins a pass of a loop; "enter" or "write", which have values
+    kind: str  # "step"; "pass", a step that begins a loop's pass; "enter" or "write", with values; or "resume"
     scope: Scope
     line: int
     names: tuple[str, ...] = ()  # what a write binds; for a step, the items and attributes that it sets

@@ -4,22 +4,68 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
-# These become constants of the compiled code, so that recording adds no name to any namespace.
-LOG, TYPE, LEN = "\0silkline log", "\0silkline type", "\0silkline len"
+# Texts that begin so stand for objects of ours, which take their place among the constants of the compiled code.
+# Thus recording adds no name to any namespace.
+OURS = "\0silkline "
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-def member(name: str) -> ast.expr:
-    return ast.Attribute(ast.Constant(LOG), name, ast.Load())
+def ours(name: object) -> ast.expr:
+    """One of the objects in linking.py, or by its number the mark of a site."""
+    return ast.Constant(f"{OURS}{name}")
+
+
+def member(path: str) -> ast.expr:
+    owner, name = path.split(".")
+    return ast.Attribute(ours(owner), name, ast.Load())
 
 
 def call(function: str, *arguments: Any) -> ast.expr:
-    """A call to a member of the log, or to TYPE or LEN. Arguments that are not nodes become constants."""
-    callee = ast.Constant(function) if function in (TYPE, LEN) else member(function)
-    # Python folds the condition away, but no longer takes this for a method call, which is slower.
-    return ast.Call(ast.IfExp(ast.Constant(1), callee, ast.Constant(0)), [*map(as_node, arguments)], [])
+    """Of one of our objects, or its method. Arguments that are not nodes become constants."""
+    callee = member(function) if "." in function else ours(function)
+    if function == "log.add" or "." not in function:
+        # Python folds the condition away, but no longer takes this for the call of a method, or of a text.
+        callee = ast.IfExp(ast.Constant(1), callee, ast.Constant(0))
+    return ast.Call(callee, [*map(as_node, arguments)], [])
+
+
+def logged(*entries: ast.expr) -> ast.expr:
+    node: Any = call("log.add", ast.Tuple(list(entries), ast.Load()))
+    node.entries = node.args[0].elts
+    return node  # type: ignore[no-any-return]
+
+
+def joined(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """Where one addition to the log follows another, a single call makes both."""
+    kept, earlier = [], None
+    for statement in statements:
+        entries = getattr(statement.value, "entries", None) if type(statement) is ast.Expr else None
+        if entries and earlier:
+            earlier += entries
+        else:
+            kept.append(statement)
+            earlier = entries
+    return kept
+
+
+def codes_within(code: CodeType) -> Iterator[CodeType]:
+    for inner in code.co_consts:
+        if type(inner) is CodeType:
+            yield inner
+            yield from codes_within(inner)
+
+
+def followed_by(node: ast.expr, after: ast.expr) -> ast.expr:
+    """The value of `node`, once `after` has been evaluated too."""
+    both = ast.Tuple([node, after], ast.Load())
+    return placed(ast.Subscript(both, ast.Constant(0), ast.Load()), node)  # type: ignore[no-any-return]
+
+
+def is_not_among(value: ast.expr, classes: ast.expr) -> ast.expr:
+    return ast.Compare(call("type", value), [ast.NotIn()], [classes])
 
 
 def as_node(value: Any) -> ast.expr:
@@ -76,9 +122,8 @@ def parameter_names(function: Any) -> list[str]:
     return [parameter.arg for parameter in parameters if parameter]
 
 
-def names_read(body: list[ast.stmt]) -> list[str]:
-    """The names that this code itself certainly takes from its own scope or one around it."""
-    nodes = list(in_scope(body))
+def names_read(nodes: list[ast.AST]) -> list[str]:
+    """The names that these, all the nodes of one scope, certainly take from that scope or one around it."""
     loops = [node.target for node in nodes if isinstance(node, ast.comprehension)]
     own = {node.id for target in loops for node in ast.walk(target) if isinstance(node, ast.Name)}
     # Python never evaluates the annotation of a local variable.

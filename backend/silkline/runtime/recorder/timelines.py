@@ -6,6 +6,8 @@ Any key's value at any moment is then two binary searches away. A moment is a po
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 ABSENT: Any = type("Absent", (), {})()
@@ -25,12 +27,17 @@ class Rough(Text):
     __slots__ = ()
 
 
-class Timeline:
-    __slots__ = ("changes", "copies", "doubts", "kind", "label", "now", "starts")
+def no_fields(value: Any) -> dict[str, Any]:
+    return {}
 
-    def __init__(self, kind: str, label: str) -> None:
+
+class Timeline:
+    __slots__ = ("changes", "copies", "doubts", "fields_of", "kind", "label", "now", "starts")
+
+    def __init__(self, kind: str, label: str, fields_of: Callable[[Any], dict[str, Any]]) -> None:
         self.kind = kind  # "list", "tuple", "dict", "set", "object", "memory" (an array's cells) or "whole"
         self.label = label
+        self.fields_of = fields_of  # reads an object's attributes
         self.now: Any = None  # the content as last seen, to compare with
         self.starts: list[int] = []
         self.copies: list[Any] = []
@@ -40,14 +47,10 @@ class Timeline:
     def restart(self, moment: int, copy: Any) -> None:
         self.starts.append(moment)
         self.copies.append(copy)
-        self.changes.append({})
+        self.changes.append(defaultdict(list))
 
     def put(self, moment: int, key: Any, value: Any) -> None:
-        past = self.changes[-1].get(key)
-        if past is None:
-            self.changes[-1][key] = [moment, value]
-        else:
-            past += (moment, value)
+        self.changes[-1][key].extend((moment, value))
 
     def set_doubt(self, moment: int, in_doubt: bool) -> None:
         if len(self.doubts) % 2 != in_doubt:

@@ -38,17 +38,16 @@ class HaltingRecording(Recording):
         """Stops recording. Every other thread waits for good at its next step."""
         caller, has_waited = threading.get_ident(), threading.Event()
 
-        def hold_back(event: Any) -> None:
+        def hold_back(entries: Any) -> None:
             if threading.get_ident() != caller:
                 has_waited.set()
                 wait_for_ever()
 
-        self._log.add = hold_back
+        self.divert(hold_back)
         for _ in range(_MOST_WAITS if caller != self._main else 0):
             if has_waited.wait(_SETTLE_SECONDS) or not self._is_main_in_the_recorder():
                 break
-        self.stop()
-        self._log.add = hold_back
+        self.stop(hold_back)
 
     def _is_main_in_the_recorder(self) -> bool:
         """Then the log may be half changed, as it is for a second or so while its start is dropped."""

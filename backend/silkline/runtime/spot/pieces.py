@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any
 
 from .. import capture
+from ..recorder.syntax import codes_within
 from ..sandboxed import console, execute
 from ..sources import is_user_file, without_magics
 from .loading import Importer
@@ -18,7 +19,7 @@ from .loading import Importer
 def prepare(job: dict[str, Any], namespace: dict[str, Any], importer: Importer) -> Callable[[dict[str, Any]], None]:
     """Gives what runs a piece. All are compiled now, so that the recording knows the globals that they start with."""
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if job["interactive"] else 0
-    _rewrite_functions(capture._restored_functions, job["texts"], namespace, importer)
+    _rewrite_functions(capture.restored_functions, job["texts"], namespace, importer)
 
     def compiled(piece: dict[str, Any]) -> CodeType:
         name, text = piece["name"], piece["text"]
@@ -42,8 +43,10 @@ def _rewrite_functions(
         with suppress(SyntaxError):
             text, flags = without_magics(texts[source]), ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
             text = texts[source] if _parses(texts[source]) else text
-            plain = {_fingerprint(code) for code in _within(compile(text, source, "exec", flags, dont_inherit=True))}
-            rewritten = {_place(code): code for code in _within(importer.compile(text, source, namespace, flags))}
+            plain = {
+                _fingerprint(code) for code in codes_within(compile(text, source, "exec", flags, dont_inherit=True))
+            }
+            rewritten = {_place(code): code for code in codes_within(importer.compile(text, source, namespace, flags))}
             for function in functions:
                 code = function.__code__
                 twin = rewritten.get(_place(code)) if _fingerprint(code) in plain else None
@@ -55,13 +58,6 @@ def _parses(text: str) -> bool:
     with suppress(SyntaxError):
         return bool(ast.parse(text))
     return False
-
-
-def _within(code: CodeType) -> Iterator[CodeType]:
-    for inner in code.co_consts:
-        if type(inner) is CodeType:
-            yield inner
-            yield from _within(inner)
 
 
 def _place(code: CodeType) -> tuple[str, str, int]:

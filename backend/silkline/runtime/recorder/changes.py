@@ -1,0 +1,152 @@
+"""What the rewritten code calls after a store or a call, to have the objects looked at that it may have changed."""
+
+from __future__ import annotations
+
+import threading
+import types
+from collections import defaultdict
+from typing import Any
+
+from ..kinds import attributes, class_attribute, package_of
+from .heap import CHANGE_BYTES, LONGEST_TEXT, NUMBERS
+from .log import Log
+from .marks import identity
+from .timelines import ABSENT
+
+BY_KEY = frozenset({"add", "discard", "remove", "setdefault", "pop"})
+_UNCHANGING = frozenset({*NUMBERS, complex, str, bytes, tuple, range, type, types.ModuleType, types.FunctionType})
+_METHODS = frozenset({types.MethodType, types.BuiltinMethodType, types.MethodWrapperType})
+_KEYS = frozenset({int, str})
+_AT_THE_END = frozenset({"append", "extend"})
+_READ_ONLY = frozenset(
+    """get keys values items copy index count issubset issuperset union intersection difference sum mean std var min
+    max any all argmax argmin argsort dot reshape ravel flatten transpose astype tolist item round cumsum squeeze
+    groupby merge join head tail describe unique isna notna dropna fillna apply map agg to_numpy sort_values
+    reset_index set_index drop rename size view detach numpy""".split()  # noqa: SIM905
+)
+
+
+class _KeyOf:
+    def __getitem__(self, key: Any) -> Any:
+        return key
+
+
+class _Held(threading.local):
+    def __init__(self) -> None:
+        self.stacks: dict[int, list[Any]] = defaultdict(list)
+
+
+class Changes:
+    __slots__ = ("_followed", "_heap", "_held", "_log", "key_of", "quiet")
+
+    def __init__(self, log: Log) -> None:
+        self.key_of = _KeyOf()
+        # By a method's name: the classes on which it changes nothing, or logs its own changes.
+        self.quiet: dict[str, set[type]] = defaultdict(lambda: {str})
+        self._log, self._heap, self._followed = log, log.heap, log.heap.followed
+        self._held = _Held()
+
+    def hold(self, slot: int, value: Any) -> Any:
+        """Passes a value on, and holds it for `take`. A stack, since the same code may run again in between."""
+        self._held.stacks[slot].append(value)
+        return value
+
+    def take(self, slot: int) -> Any:
+        held = self._held.stacks[slot]
+        return held.pop() if held else None
+
+    def updated(self, value: Any, method: str = "") -> Any:
+        """As `Log.keep`, after an operator such as `|=`."""
+        if type(value) is not str:
+            self.called(method, value)
+        return self._log.keep(value)
+
+    def reached(self, container: Any, key: Any, item: Any) -> Any:
+        if type(container) is not list and type(container) is not dict and issubclass(type(container), dict):
+            self.stored_item(container, key, False)
+        return item
+
+    def stored_item(self, container: Any, key: Any, in_place: bool) -> None:
+        log, timeline, cls = self._log, self._followed.get(identity(container)), type(container)
+        if not log.is_on:
+            return
+        try:
+            # Most stores put a number or a short text into a plain list or dict.
+            if timeline is None:
+                item = ABSENT
+            elif cls is list:
+                item = container[key] if type(key) is int and 0 <= key < len(container) == len(timeline.now) else ABSENT
+            else:
+                item = container.get(key, ABSENT) if cls is dict and type(key) in _KEYS else ABSENT
+            if timeline and (type(item) in log.atoms or (type(item) is str and len(item) <= LONGEST_TEXT)):
+                self._heap.put(timeline, key, item, log.dropped + len(log.entries))
+            elif timeline is None or timeline.kind == "whole":
+                is_pandas = (
+                    timeline is None and not self._heap.is_array(container) and package_of(container) == "pandas"
+                )
+                # The table behind `.loc` and the like.
+                self._heap.check(getattr(container, "obj", container) if is_pandas else container, key)
+            elif timeline.kind == "memory":
+                self._heap.check_cell(timeline, container, key)
+            else:
+                self._heap.check_key(timeline, container, key)
+                if in_place and cls in (list, dict) and type(key) in _KEYS:
+                    self.called("", container[key])
+        except Exception:
+            self._lost_track(container)
+
+    def stored_attribute(self, owner: Any, name: str, in_place: bool) -> None:
+        log, timeline = self._log, self._followed.get(identity(owner))
+        if timeline is None or not log.is_on:
+            return
+        try:
+            value, now = timeline.fields_of(owner).get(name, ABSENT), timeline.now
+            # Mostly one number replaces another, so `Heap.put` is written out for that.
+            if type(value) in log.atoms and name in now and type(now[name]) is type(value):
+                if now[name] != value:
+                    now[name] = value
+                    timeline.changes[-1][name].extend((log.dropped + len(log.entries), value))
+                    self._heap.room -= CHANGE_BYTES
+                return
+            self._heap.check_field(timeline, owner, name, value)
+            if in_place and timeline.kind == "object" and type(now.get(name)) not in _UNCHANGING:
+                self._heap.check(attributes(owner).get(name))
+        except Exception:
+            self._lost_track(owner)
+
+    def called(self, method: str, subject: Any, *arguments: Any) -> None:
+        """After a call on `subject`: the receiver of `method`, or with no method the callee itself."""
+        if not self._log.is_on or type(subject) in self.quiet[method]:
+            return
+        if not method and type(subject) in _METHODS:
+            subject, method = subject.__self__, getattr(subject, "__name__", "")
+        try:
+            heap, cls, timeline = self._heap, type(subject), self._followed.get(identity(subject))
+            if timeline and cls is list and (method in _AT_THE_END or (method == "pop" and not arguments)):
+                heap.check_tail(timeline, subject)
+            elif timeline and method in BY_KEY and timeline.kind in ("dict", "set") and arguments:
+                heap.check_key(timeline, subject, arguments[0])
+            elif method in _READ_ONLY and (timeline.kind != "object" if timeline else heap.is_array(subject)):
+                self.quiet[method].add(cls)
+            elif not _UNCHANGING.issuperset(map(type, (subject, *arguments))) and not self._is_recorded(
+                subject, method
+            ):
+                for value in (subject, *arguments):
+                    if type(value) not in _UNCHANGING:
+                        heap.check(value)
+        except Exception:
+            self._lost_track(subject)
+
+    def _is_recorded(self, subject: Any, method: str) -> bool:
+        """Such a function has logged its own changes."""
+        cls, function = type(subject), subject
+        if method:
+            function = vars(subject).get(method) if cls is types.ModuleType else class_attribute(cls, method)
+        is_recorded = type(function) is types.FunctionType and identity(function.__code__) in self._log.codes
+        if is_recorded and method and cls is not types.ModuleType:
+            self.quiet[method].add(cls)
+        return is_recorded
+
+    def _lost_track(self, value: Any) -> None:
+        if timeline := self._followed.get(identity(value)):
+            timeline.set_doubt(self._log.moment(), True)
