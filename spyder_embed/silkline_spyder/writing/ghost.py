@@ -74,16 +74,8 @@ class Ghost(QObject):
             return
         if manual:
             editor.ensureCursorVisible()  # Tab must never accept what cannot be seen
-        place = self.place = Place.of(editor)
-        command = {
-            "type": "complete",
-            "path": editor.filename,
-            "before": _text(editor, max(0, place.position - BEFORE), place.position),
-            "after": _text(editor, place.position, min(place.position + AFTER, place.size - 1)),
-            "open_files": self._host.editors.plugin.get_filenames(),
-            "manual": manual,
-        }
-        self._host.link.request(command, partial(self._on_reply, place, manual))
+        self.place = Place.of(editor)
+        self._host.link.request(self._command(self.place, manual), partial(self._on_reply, self.place, manual))
 
     def accept(self, part: re.Pattern[str]) -> None:
         if self.place is None or not self.suggestions:
@@ -95,7 +87,11 @@ class Ghost(QObject):
         editor._last_key_pressed_text = ""  # or Spyder would open its list, as if this had been typed
 
     def cycle(self) -> None:
-        self._show(self.suggestions[1:] + self.suggestions[:1])
+        """Only where there is no other suggestion is the model asked for some."""
+        if len(self.suggestions) > 1:
+            self._show(self.suggestions[1:] + self.suggestions[:1])
+        elif self.place is not None:
+            self._host.link.request(self._command(self.place, manual=True), partial(self._on_others, self.place))
 
     def dismiss(self) -> None:
         """Until the next typing."""
@@ -107,6 +103,16 @@ class Ghost(QObject):
     def leave(self, editor: Any) -> None:
         if self.place is not None and self.place.editor is editor:
             self.dismiss()
+
+    def _command(self, place: Place, manual: bool) -> dict[str, Any]:
+        return {
+            "type": "complete",
+            "path": place.editor.filename,
+            "before": _text(place.editor, max(0, place.position - BEFORE), place.position),
+            "after": _text(place.editor, place.position, min(place.position + AFTER, place.size - 1)),
+            "open_files": self._host.editors.plugin.get_filenames(),
+            "manual": manual,
+        }
 
     def _watch(self, editor: Any) -> None:
         self._popup.watch(editor)
@@ -167,6 +173,15 @@ class Ghost(QObject):
         if manual and not suggestions:
             self._host.show_problem(reply["problem"] or {"message": "No suggestion here.", "next_step": ""})
 
+    def _on_others(self, place: Place, reply: dict[str, Any]) -> None:
+        if place is not self.place:
+            return
+        offered = [] if reply["problem"] else reply["completions"]["suggestions"]
+        if others := [one for one in offered if one not in self.suggestions]:
+            self._show(others + self.suggestions)
+        elif offered or reply["problem"]:  # and else a second press took its place
+            self._host.show_problem(reply["problem"] or {"message": "No other suggestion here.", "next_step": ""})
+
     def _show(self, suggestions: list[str]) -> None:
         if self.place is not None and suggestions:
             self.suggestions = suggestions
@@ -186,7 +201,13 @@ def _can_complete(editor: Any) -> bool:
         and QApplication.focusWidget() in (editor, editor.completion_widget)
         and not (editor.isReadOnly() or cursor.hasSelection() or getattr(editor, "extra_cursors", None))
         and not cursor.block().layout().preeditAreaText()
+        and not _is_folded(cursor.block())
     )
+
+
+def _is_folded(block: Any) -> bool:
+    """Spyder takes no typing on a fold's first line. A new line there would leave the rest hidden, with no arrow."""
+    return any(one.isValid() and not one.isVisible() for one in (block, block.next()))
 
 
 def _text(editor: Any, start: int, end: int) -> str:

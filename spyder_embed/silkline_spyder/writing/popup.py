@@ -25,12 +25,13 @@ class Popup:
         widget.show_list = partial(self._show_list, editor, widget.show_list)
 
     def gives_way(self, editor: Any, manual: bool) -> bool:
-        """Whether a suggestion may show now. If so, the list is closed."""
+        """Whether a suggestion may show now. If so, the list is closed, and one that was held back is dropped."""
         widget = editor.completion_widget
         if widget.isVisible():
             if not manual and (self._ghost.policy == "popup_first" or not widget.automatic):
                 return False
             widget.hide()
+        self.forget()
         return True
 
     def release(self) -> None:

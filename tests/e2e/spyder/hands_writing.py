@@ -2,6 +2,8 @@
 
 from concurrent.futures import Future
 
+import spyder
+from qtpy import API_NAME
 from qtpy.QtCore import QEvent, QPoint, QPointF, Qt
 from qtpy.QtGui import QHelpEvent, QInputMethodEvent, QTextCursor, QWheelEvent
 from qtpy.QtTest import QTest
@@ -136,3 +138,25 @@ def hover_over_line(line):
 
 def colour_of(kind):
     return CONF.get("appearance", f"{CONF.get('appearance', 'selected')}/{kind}")[0]
+
+
+def versions():
+    return spyder.__version__[:3], API_NAME
+
+
+def fold(line):
+    """Clicks its arrow. False until the language server has said what can be folded."""
+    editor = _editor()
+    if line in editor.folding_panel.folding_regions:
+        editor.folding_panel._mouse_over_line = line  # as a move of the mouse sets it
+        QTest.mouseClick(editor.folding_panel, Qt.MouseButton.LeftButton, pos=QPoint(5, line_top(line) + 5))
+    return not editor.document().findBlockByNumber(line).isVisible()
+
+
+def hidden_lines():
+    document = _editor().document()
+    return [n + 1 for n in range(document.blockCount()) if not document.findBlockByNumber(n).isVisible()]
+
+
+def show_call_tip(signature):
+    _editor().show_calltip(signature)

@@ -104,10 +104,34 @@ def test_the_code_below_moves_down_and_can_be_clicked_there(spyder, suggest):
     wait_for(lambda: spyder.strip_of_editor(top, row) == moved, "the same pixels in their own place", 20)
 
 
-@pytest.mark.parametrize("how", ["Escape", "Backspace", "Left", "wheel", "console", "input method"])
+def test_folds_stay_as_they_are_and_a_folded_line_gets_no_suggestion(spyder, model, open_script):
+    above, below = "def above():\n    a = 1\n    return a\n\n\n", "\n\n\ndef below():\n    b = 2\n    return b\n"
+    open_script(f"{above}x = 1{below}")
+    wait_for(lambda: spyder.fold(9), "the language server's folds")
+    spyder.go_to(9)
+    spyder.press("Ctrl+Shift+Space")
+    assert not spyder.awaits_suggestion()
+
+    spyder.go_to(6)
+    model.say("3\ny = 4", "5\nz = 6")
+    spyder.type_text("2")
+    shows(spyder, "3\ny = 4")
+    assert model.prompts[0]["input_suffix"] == below
+    assert wait_for(lambda: spyder.fold(1), "the fold above") and spyder.ghost_text() == ""
+    spyder.go_to(6)
+    spyder.type_text("4")
+    shows(spyder, "5\nz = 6")
+    spyder.press("Tab")
+    assert (spyder.buffer(), spyder.hidden_lines()) == (f"{above}x = 1245\nz = 6{below}", [2, 3, 11, 12])
+
+
+@pytest.mark.parametrize(
+    "how", ["Escape", "Ctrl+Space", "Backspace", "Left", "wheel", "console", "input method", "call tip"]
+)
 def test_it_goes_away(spyder, model, suggest, how):
     suggest(HEAD + TAIL + "\n" * 200)
     ways = {
+        "call tip": lambda: spyder.show_call_tip("sum(values)") or spyder.press("Escape"),
         "wheel": spyder.turn_wheel,
         "console": lambda: spyder.press("Ctrl+Shift+I"),
         "input method": lambda: spyder.compose(preedit="ni"),
@@ -118,6 +142,8 @@ def test_it_goes_away(spyder, model, suggest, how):
         model.say(" = 1")
         spyder.compose(commit="你")
         shows(spyder, " = 1")
+    if spyder.popup_is_open():
+        spyder.press("Escape")
 
 
 def test_an_answer_that_comes_after_the_cursor_has_left_is_not_shown(spyder, model, open_script):
@@ -164,10 +190,38 @@ def test_the_policies_for_spyder_s_own_list(spyder, model, open_script, policy, 
     settle(spyder)
     assert (spyder.ghost_text(), spyder.popup_is_open()) == (after, not after)
     if policy == "ghost_first":
+        time.sleep(1.6)  # longer than a list is ever held back
+        assert not spyder.popup_is_open()
         # Spyder's language server may still be starting, and each press puts off the request of the one before.
         wait_for(lambda: spyder.popup_is_open() or spyder.press("Ctrl+Space") or time.sleep(1), "the list")
         assert spyder.ghost_text() == ""
     spyder.press("Escape")
+
+
+def test_escape_in_spyder_s_list_ends_the_request_too(spyder, model, open_script):
+    spyder.set_completions(popup="replace")
+    answer = threading.Event()
+    model.say(lambda _: answer.wait(30) and "lue_one")
+    open_script("value_one = value_two = 1\nv\n")
+    spyder.go_to(2)
+    spyder.type_text("a")
+    wait_for(lambda: model.prompts, "the request")
+    spyder.answer_popup_request("value_one", "value_two")
+    assert spyder.popup_is_open() and spyder.awaits_suggestion()
+    spyder.press("Escape")
+    assert not (spyder.popup_is_open() or spyder.awaits_suggestion())
+    answer.set()
+
+
+def test_a_lone_suggestion_gets_alternatives_when_the_key_asks_for_one(spyder, model, suggest):
+    suggest("x =\n", (1,), " ", "1")
+    model.say("1", "2", "3")
+    seen = []
+    for _ in range(4):
+        before = spyder.ghost_text()
+        spyder.press("Alt+]")
+        seen.append(wait_for(lambda before=before: (now := spyder.ghost_text()) != before and now, "another"))
+    assert (sorted(seen[:3]), seen[3], len(model.prompts)) == (["1", "2", "3"], seen[0], 4)
 
 
 def test_with_no_model_columns_are_offered_and_spyder_s_list_is_left_alone(spyder, open_script):
