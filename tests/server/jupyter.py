@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from itertools import count
 from pathlib import Path
 
@@ -21,6 +22,10 @@ TOKEN = "0f1e2d3c4b5a69788796a5b4c3d2e1f0"
 BASE_URL = "/course/one/"
 BEARER = {"Authorization": f"token {TOKEN}"}
 PATIENCE_SECONDS = 90
+# It keeps no cookie, so each request has only the login that its test gives it.
+HTTP = httpx.Client(
+    trust_env=False, timeout=PATIENCE_SECONDS, cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+)
 
 
 def free_port() -> int:
@@ -101,7 +106,7 @@ class Jupyter:
         return (self.folder / "log").read_text()
 
     def get(self, path, headers=BEARER):
-        return httpx.get(self.url + path, headers=headers, trust_env=False, timeout=PATIENCE_SECONDS)
+        return HTTP.get(self.url + path, headers=headers)
 
     async def panel(self, headers=BEARER, query=""):
         return await Panel.connect(f"{self.url}silkline/ws{query}", headers)
@@ -135,7 +140,7 @@ def running_jupyter(folder: Path, config: str = "", *options: str, app="jupyter_
         )
     jupyter = Jupyter(process, folder, f"http://127.0.0.1:{port}")
     try:
-        wait_until(lambda: process.poll() is not None or jupyter.get("api"))
+        wait_until(lambda: process.poll() is not None or jupyter.get("api"), pause=0.01)
         assert process.poll() is None, jupyter.log
         yield jupyter
     finally:

@@ -8,6 +8,7 @@ from silkline.models.failures import ModelFailed
 from silkline.protocol import models as m
 from silkline.protocol.conversation import Message, Prompt
 from silkline.protocol.errors import Refused
+from silkline.server.mcp.alone import Alone
 from silkline.store.settings import SettingsStore
 from silkline.workbench.models.terminal import model_for_command
 from silkline.workbench.parts import Parts
@@ -128,3 +129,13 @@ def test_locks_that_cannot_be_read_lock_everything(silkline_home, tmp_path, monk
     monkeypatch.setenv("SILKLINE_LOCKS", "{")
     status = Parts.assemble(silkline_home, tmp_path, sys.executable).board.status
     assert (status.os_sandbox_locked, status.allowed_endpoints) == (True, [])
+
+
+async def test_an_outside_agent_runs_nothing_without_the_os_sandbox(lock, silkline_home, tmp_path, monkeypatch):
+    lock(require_os_sandbox=True)
+    monkeypatch.setenv("SILKLINE_SANDBOX", "guard")
+    (tmp_path / "one.py").write_text("def one():\n    return 1\n")
+    alone = Alone(silkline_home, tmp_path, sys.executable, "an agent", ["sandbox"])
+    outcome = await alone.call("run_function", json.dumps({"path": "one.py", "function": "one"}))
+    await alone.close()
+    assert "administrator" in outcome["text"]

@@ -6,7 +6,7 @@ import re
 
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
-from traitlets import Bool, List, Unicode
+from traitlets import Bool, List, TraitError, Unicode
 from traitlets.config import Configurable
 
 from silkline.server.jupyter.child import Child
@@ -17,19 +17,23 @@ _JUPYTERS_SECRET = re.compile(r"(JUPYTER|JPY|CONFIGPROXY).*(TOKEN|SECRET|PASS|PA
 _SHORTEST_SECRET = 8
 
 
+class Addresses(List[str]):
+    def from_string(self, s: str) -> list[str] | None:
+        """A plain List reads a single address on the command line as None."""
+        return self.from_string_list([s])
+
+
 class Silkline(Configurable):
-    allowed_endpoints = List(
+    allowed_endpoints = Addresses(
         Unicode(),
-        default_value=None,
-        allow_none=True,
         help="The only addresses at which models may be used, such as https://llm.example.org/v1. [] allows none.",
     ).tag(config=True)
     require_os_sandbox = Bool(False, help="Refuse to re-run code where no OS sandbox works.").tag(config=True)
 
     def mount(self, server: ServerApp) -> None:
-        if self.allowed_endpoints is not None or self.require_os_sandbox:
+        if locks := self.locks():
             # Through the environment, they also bind the `silkline` commands of this server's terminals and kernels.
-            os.environ["SILKLINE_LOCKS"] = json.dumps(self.trait_values(config=True))
+            os.environ["SILKLINE_LOCKS"] = json.dumps(locks)
         load_templates()
         root = os.path.abspath(server.root_dir)
         server.web_app.settings.setdefault("page_config_data", {})["silklineRoot"] = os.path.join(root, "")
@@ -42,6 +46,13 @@ class Silkline(Configurable):
             (f"{page}/static/(.*)", Files, {"path": str(STATIC)}),
         ]
         server.web_app.add_handlers(".*$", handlers)  # type: ignore[no-untyped-call]
+
+    def locks(self) -> dict[str, object]:
+        """Those that are set. A misspelt one stops the extension, which is better than to run unlocked."""
+        given = self.config.Silkline.keys()
+        if unknown := given - self.trait_names(config=True):
+            raise TraitError(f"Silkline has no option {', '.join(unknown)}, so it stays off.")
+        return {name: getattr(self, name) for name in given}
 
 
 def _without_secrets(server: ServerApp) -> tuple[dict[str, str], list[str]]:
