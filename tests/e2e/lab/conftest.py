@@ -50,7 +50,7 @@ def shared_lab(browser, lab_server):
 
 @pytest.fixture
 def lab(shared_lab):
-    """With the panel showing, nothing open, and a new `folder`. An uncaught error in Silkline's scripts fails the test."""
+    """The panel shows, nothing is open, and `folder` is new. An uncaught error in our scripts fails the test."""
     faults = []
 
     def note(error):

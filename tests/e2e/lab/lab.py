@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect
 
+from tests.e2e.browser.chat import Chat
 from tests.e2e.browser.panel import Panel
 from tests.e2e.lab.server import Server
 from tests.server.jupyter import TOKEN
@@ -39,6 +40,12 @@ class Lab:
         frame = self.page.wait_for_selector(f"#{widget} iframe", state="attached").content_frame()
         frame.wait_for_selector("#view > *", state="attached")
         return Panel(frame)
+
+    def chat(self) -> Chat:
+        chat = Chat(self.panel)
+        chat.open()
+        chat.new()
+        return chat
 
     def command(self, name: str, **arguments) -> None:
         self.page.evaluate(

@@ -3,11 +3,12 @@
 import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import httpx
 
-from tests.packaging.environments import borrowing_python, run, uv
+from tests.packaging.environments import empty_python, run, site_packages, uv
 from tests.server.jupyter import BEARER, TOKEN, end_with_children, free_port, wait_until
 from tools import ROOT
 
@@ -20,8 +21,9 @@ CHROMIUM_OPTIONS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-s
 def python_with_wheel(folder: Path) -> Path:
     """It borrows every other package from the tests' Python, JupyterLab included."""
     run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder, cwd=ROOT)
-    python = borrowing_python(folder / "environment")
+    python = empty_python(folder / "environment")
     uv("pip", "install", "--no-deps", "--compile-bytecode", "--python", python, *folder.glob("*.whl"), cwd=folder)
+    (site_packages(folder / "environment") / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     (folder / "environment/share/jupyter/lab").symlink_to(Path(sys.prefix, "share/jupyter/lab"))
     return python
 

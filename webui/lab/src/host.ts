@@ -1,6 +1,7 @@
 import type { JupyterFrontEnd } from "@jupyterlab/application";
 import { PageConfig } from "@jupyterlab/coreutils";
 import { Token } from "@lumino/coreutils";
+import { Signal } from "@lumino/signaling";
 import type { Command, HostAnswer, HostState } from "../../src/protocol";
 import type { Answer } from "../../src/state/connection";
 import { read, save, view } from "./buffers";
@@ -24,8 +25,9 @@ export const IHost = new Token<Host>("silkline:IHost");
 
 /** The editor host: tells the backend about Lab, and carries out its requests. */
 export class Host {
+  /** The link is down, or another browser tab is the editor: nothing more will be heard of what is shown here. */
+  readonly deposed = new Signal<this, void>(this);
   private readonly lead = new Lead(() => this.onLeadChanged());
-  private readonly relay: Relay;
   private theme = currentTheme();
   private reported = "";
 
@@ -36,14 +38,12 @@ export class Host {
     readonly consoles: Consoles,
     readonly pane: Pane,
   ) {
-    this.relay = new Relay(link, app.serviceManager.kernels);
+    const relay = new Relay(link, app.serviceManager.kernels);
+    this.deposed.connect(() => relay.stopAll());
     for (const type of ANSWERED) link.subscribe(type, (request) => void this.answer(request));
     link.subscribe("open_file", ({ path, line }) => this.show(path, line));
     link.subscribe("approval_waiting", () => pane.bringForward());
-    link.state.subscribe(() => {
-      this.relay.stopAll();
-      this.reportAnew();
-    });
+    link.state.subscribe((state) => (state === "open" ? this.reportAnew() : this.deposed.emit()));
     pane.loaded.connect((_, frame) => this.lead.takeOnUse(frame));
     documents.currentChanged.connect(() => this.report());
     consoles.changed.connect(() => this.report());
@@ -67,7 +67,7 @@ export class Host {
   }
 
   private onLeadChanged(): void {
-    if (!this.lead.isOurs()) this.relay.stopAll();
+    if (!this.lead.isOurs()) this.deposed.emit();
     else if (this.link.state.peek() === "logged-out") this.link.open(); // they may have logged in elsewhere
     else this.reportAnew();
   }
