@@ -34,7 +34,7 @@ _COPY_HOOKS = ("__reduce_ex__", "__reduce__", "__getstate__", "__getnewargs__", 
 _TOO_LARGE = "is too large to copy"
 _SECRET = "holds a password or key"
 
-_restored_functions: list[types.FunctionType] = []
+restored_functions: list[types.FunctionType] = []  # those of the last `restore`
 
 
 class _Refusal(Exception):
@@ -67,12 +67,27 @@ def save(namespace: dict[str, Any], names: list[str], path: str) -> dict[str, An
     }
 
 
-def restore(path: str, namespace: dict[str, Any]) -> None:
-    """Put the saved values into `namespace`, which becomes the globals of the console's functions."""
+def restore(path: str, namespace: dict[str, Any], fresh: dict[str, Any] | None = None) -> None:
+    """Put the saved values into `namespace`, which becomes the globals of the console's functions.
+
+    Where `fresh` has a console's class defined anew, the copied objects become instances of that one.
+    """
+    classes = {
+        name: one for name, one in (fresh or {}).items() if issubclass(type(one), type) and one.__module__ == "__main__"
+    }
 
     class Reader(pickle.Unpickler):
         def persistent_load(self, key: object) -> object:
             return namespace
+
+        def find_class(self, module: str, name: str) -> Any:
+            found = super().find_class(module, name)
+            # cloudpickle makes an empty class, whose name is the second argument, and then fills it in.
+            if classes and name in ("_make_skeleton_class", "_make_skeleton_enum"):
+                return lambda *given: classes[given[1]] if given[1] in classes else found(*given)
+            if classes and name == "_class_setstate":
+                return lambda made, state: made if made in classes.values() else found(made, state)
+            return found
 
     with open(path, "rb") as file:
         memory = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
@@ -81,12 +96,12 @@ def restore(path: str, namespace: dict[str, Any]) -> None:
         reader = Reader(file, buffers=[memory[begin:end] for begin, end in extents])
         for name in names:
             namespace[name] = reader.load()
-        _restored_functions[:] = reader.load()
+        restored_functions[:] = reader.load()
 
 
 def renumber(source: str, shifts: list[tuple[int, int]]) -> None:
     """Move restored functions to where they stand in an edited source. Each shift holds from its line on."""
-    for function in _restored_functions:
+    for function in restored_functions:
         code = function.__code__
         passed = [shift for line, shift in shifts if line <= code.co_firstlineno]
         if passed and code.co_filename == source:
