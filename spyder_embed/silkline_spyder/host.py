@@ -16,6 +16,7 @@ from silkline_spyder.buffers import Buffers, Refusal
 from silkline_spyder.editors import Editors
 from silkline_spyder.link import Link
 from silkline_spyder.pane import Pane
+from silkline_spyder.relay import Relays
 from silkline_spyder.replay.feature import Replay
 from silkline_spyder.state import State
 from silkline_spyder.writing.feature import Writing
@@ -47,6 +48,7 @@ class Host(QObject):
         self.backend.gave_up.connect(self._on_gave_up)
         self._pane.browser_requested.connect(self._open_browser)
 
+        self._relays = Relays(self, self.link, self.state)
         self.replay = Replay(plugin, self)
         self.writing = Writing(plugin, self)
 

@@ -69,7 +69,7 @@ class State(QObject):
             "has_project": bool(self._projects and self._projects.get_active_project_path()),
             "current_file": self._editor.get_current_filename() or None,
             "theme": theme,
-            "consoles": self._local_consoles(),
+            "consoles": self._watched_consoles(),
         }
 
     def shell_of(self, console: str) -> Any:
@@ -79,18 +79,16 @@ class State(QObject):
         shell.sig_config_spyder_kernel.connect(self.touch)  # after a restart, which changes the connection file
         self.touch()
 
-    def _local_consoles(self) -> list[dict[str, Any]]:
+    def _watched_consoles(self) -> list[dict[str, Any]]:
         active = self._consoles.get_current_client()
         by_kernel: dict[str, dict[str, Any]] = {}  # consoles that share a kernel would show each error twice
         for client in self._consoles.get_clients():
-            if client.connection_file and client.hostname is None and not client.property(UNWATCHED):
-                console = {
-                    "id": _id_of(client),
-                    "label": client.get_name(),
-                    "connection_file": client.connection_file,
-                    "active": False,
-                }
-                by_kernel.setdefault(client.connection_file, console)["active"] |= client is active
+            # A remote console's file is for the other end of a tunnel, if it has one. It is relayed instead.
+            is_remote = client.hostname is not None
+            file = "" if is_remote else client.connection_file
+            if (file or is_remote) and not client.property(UNWATCHED):
+                console = {"id": _id_of(client), "label": client.get_name(), "connection_file": file, "active": False}
+                by_kernel.setdefault(file or _id_of(client), console)["active"] |= client is active
         return list(by_kernel.values())
 
 

@@ -70,7 +70,8 @@ async def test_it_follows_restarts_and_notices_death(tmp_path):
             assert await watched.messages_from(console) == ["restarted"]
 
         # A forked worker outlives the kernel, and keeps its ZMQ sockets open.
-        worker = int(await console.run("import os, time\nprint(os.fork() or time.sleep(120))"))
+        await console.run("import os, time, warnings; warnings.simplefilter('ignore')")
+        worker = int(await console.run("print(os.fork() or time.sleep(120))"))
         try:
             os.kill(console.manager.provisioner.pid, signal.SIGKILL)
             await watched.reaches("lost")

@@ -60,7 +60,7 @@ async def test_a_timed_cell_is_seen_like_any_other(console, watched):
 @pytest.mark.parametrize(
     ("code", "types"),
     [
-        ("x = (1,", ["SyntaxError"]),
+        ("x = (1,]", ["SyntaxError"]),
         ("if 1:\nx = 1", ["IndentationError"]),
         ("if 1:\n    x = 1\n  y = 2", ["IndentationError"]),
         ("return 1", ["SyntaxError"]),

@@ -53,7 +53,7 @@ class KernelClient:
         waiting = self._replies[request] = asyncio.get_running_loop().create_future()
         try:
             await self._send(request, kind, channel, content)
-            reply = await waiting
+            reply: Message | None = await waiting
         finally:
             del self._replies[request]
         if reply is None:
@@ -118,7 +118,7 @@ class KernelClient:
         if kind not in ("status", "kernel_info_reply") or session == message["parent_header"].get("session", ""):
             return False
         self._kernels_session = self._kernels_session or session
-        return session != self._kernels_session
+        return bool(session != self._kernels_session)
 
 
 def _running(code: str, **options: Any) -> Message:

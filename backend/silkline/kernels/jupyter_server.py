@@ -80,7 +80,7 @@ class JupyterServer:
                 raise Unavailable(self._problem(error).problem.message) from None
             yield socket
         finally:  # Tornado cannot stop connecting, so what it opens is closed whenever that is
-            opening.add_done_callback(lambda done: done.cancelled() or done.exception() or done.result().close())
+            opening.add_done_callback(_close)
 
     def _request(self, base: str, path: str, seconds: float, **query: str) -> HTTPRequest:
         # Looking must not count as activity, or a Hub would never stop an idle server.
@@ -105,3 +105,8 @@ class JupyterServer:
         reason = error.strerror if isinstance(error, OSError) and error.strerror else error
         advice = "Check that the server is running, and whether its address starts with http or https."
         return Unavailable(f"{self.base} cannot be reached: {reason}.", advice)
+
+
+def _close(opening: asyncio.Future[WebSocketClientConnection]) -> None:
+    if not opening.cancelled() and opening.exception() is None:
+        opening.result().close()

@@ -30,7 +30,7 @@ class Rendezvous:
             place = self._socket.getsockname()[1]
         else:
             place = os.path.join(self.folder, "call")
-            self._socket = socket.create_server(place, family=socket.AF_UNIX)  # type: ignore[arg-type]
+            self._socket = socket.create_server(place, family=socket.AF_UNIX)
         self._greeting, self._password = os.urandom(16).hex(), os.urandom(16).hex()
         self.invitation = f"{place} {self._greeting} {self._password}"
         self.was_called = False

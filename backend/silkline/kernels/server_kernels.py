@@ -11,7 +11,9 @@ from silkline.kernels.jupyter_server import JupyterServer
 from silkline.protocol.errors import SilklineError, Unavailable
 
 POLL_SECONDS = 2.0  # for a server that tells of no events, or is away
-CALM_SECONDS = 30.0  # no event tells of a renamed notebook's session
+# The lists lag behind an event, and no event tells of a renamed session. So it looks again, ever more seldom.
+SOON_SECONDS = 0.3
+CALM_SECONDS = 60.0
 
 
 class ServerKernels:
@@ -45,13 +47,18 @@ class ServerKernels:
             events = None
             with suppress(Unavailable):  # an older server has none, and a token may not allow them
                 events = await opened.enter_async_context(self._server.socket("api/events/subscribe"))
+            patience = SOON_SECONDS
             while True:
                 await self._look()
-                await asyncio.sleep(0.3 if events else POLL_SECONDS)
-                if events:
-                    await self._look()  # a kernel's session is made after the kernel
-                    if not await _wait_for_news(events):
+                if events is None:
+                    await asyncio.sleep(POLL_SECONDS)
+                    continue
+                try:
+                    if not await asyncio.wait_for(_next_news(events), patience):
                         return
+                    patience = SOON_SECONDS
+                except TimeoutError:
+                    patience = min(3 * patience, CALM_SECONDS)
 
     async def _look(self) -> None:
         kernels = await self._server.get("api/kernels", list)
@@ -73,11 +80,9 @@ class ServerKernels:
         )
 
 
-async def _wait_for_news(events: WebSocketClientConnection) -> bool:
+async def _next_news(events: WebSocketClientConnection) -> bool:
     """False once the connection has closed."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(CALM_SECONDS):
-            while "kernel_actions" not in str(event := await events.read_message()):
-                if event is None:
-                    return False
-    return True
+    while (event := await events.read_message()) is not None:
+        if "kernel_actions" in str(event):
+            return True
+    return False

@@ -23,7 +23,7 @@ from typing import Any, Protocol
 from .channel import Channel, dial
 from .environment import landmarks
 from .service import answer
-from .shell import remember_cell
+from .shell import remember_cell, time_cell
 
 DIAL_SECONDS = 10.0
 UNSENT_LIMIT = 16
@@ -146,6 +146,7 @@ class Watcher:
         self._cell_failed = False
 
     def _after_cell(self, result: Any) -> None:
+        time_cell()
         if result is not None and not self._cell_failed:
             # The user's own exception handler may have shown the error without passing our hooks.
             self._tell(result.error_before_exec if result.error_in_exec is None else result.error_in_exec)

@@ -9,6 +9,7 @@ from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QPlainTextEdit, QPushButton
 from spyder.api.plugin_registration.registry import PLUGIN_REGISTRY
 
+from tests.e2e.spyder.hands_remote import *  # noqa: F403
 from tests.e2e.spyder.hands_replay import *  # noqa: F403
 from tests.e2e.spyder.hands_writing import *  # noqa: F403
 
