@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from silkline.kernels.interpreter import describe_interpreter
+from silkline.protocol.cells import is_notebook
 from silkline.protocol.errors import BadInput, NeedsConsent, NotFound
 from silkline.sandbox.sandbox import Sandbox
 from silkline.store.home import silkline_home
@@ -35,24 +36,29 @@ def spot(
     given = dict(map(_argument, arguments))
     for watch in watches:
         _require_watchable(watch)
-    path, text, home = os.path.abspath(file), _read(file), silkline_home()
+    path, text, home = os.path.abspath(file), "" if is_notebook(file) else _read(file), silkline_home()
 
     async def run() -> int:
         sandbox = Sandbox(home)
         describing = asyncio.gather(describe_interpreter(python, None, path), asyncio.to_thread(lambda: sandbox.layer))
         await asyncio.sleep(0)
         from silkline.replay.spot.inputs import invent_inputs
+        from silkline.replay.spot.notebooks import find_in_cells
         from silkline.replay.spot.running import run_function, warm_up
         from silkline.replay.spot.targets import Unparsable, find_target
+        from silkline.workspace.notebooks.cells import stored_cells
 
         environment, _ = await describing
         try:
-            function = find_target(path, text, qualname)
+            if is_notebook(path):
+                function = find_in_cells(path, stored_cells(path), qualname)
+            else:
+                function = find_target(path, text, qualname)
         except Unparsable as problem:
             from silkline.cli.spot_report import conclude, unparsed
 
-            return conclude(unparsed(path, problem.error, python, sandbox.layer), {}, text, report)
-        inputs = invent_inputs(function) | given
+            return conclude(unparsed(problem.path, problem.error, python, sandbox.layer), {}, text, report)
+        inputs, code = invent_inputs(function) | given, "\n".join(function.texts.values())
         warming = asyncio.create_task(warm_up(sandbox, environment, function, inputs=inputs))
         try:
             await asyncio.to_thread(import_module, "silkline.cli.spot_report")
@@ -74,6 +80,7 @@ def spot(
                     sandbox, environment, function, inputs | advised, values, seconds=seconds, memory_mb=memory_mb
                 )
 
+            recording: AbstractAsyncContextManager[RecordedRun]
             if (options := ModelOptions(model, base_url)).are_given and (adviser := options.open(home)):
                 from silkline.workbench.spot.terminal import advised_run
 
@@ -81,7 +88,7 @@ def spot(
             else:
                 recording = running({}, {})
             async with recording as recorded:
-                return conclude(recorded.result, await read_watches(recorded, function, watches), text, report)
+                return conclude(recorded.result, await read_watches(recorded, function, watches), code, report)
         finally:
             warming.cancel()
             await sandbox.close()

@@ -6,10 +6,12 @@ from typing import Any
 from silkline.cli.report_file import relative, write_report
 from silkline.cli.terminal import Terminal
 from silkline.protocol.cards import Layer
+from silkline.protocol.cells import is_cell, split_address
 from silkline.protocol.runs import RunError, RunResult
 from silkline.replay.spot.recorded import RecordedRun
 from silkline.replay.spot.targets import Target
 from silkline.runtime.privacy import mask, secrets_in_code
+from silkline.workspace.notebooks.naming import cell_label, cell_number
 
 MOST_CHANGES, LINES_SHOWN = 100_000, 20
 
@@ -18,7 +20,7 @@ Watches = dict[str, dict[str, Any]]  # by expression, as protocol.recording.Watc
 
 def unparsed(path: str, error: SyntaxError, python: str, layer: Layer) -> RunResult:
     found = RunError(type=type(error).__name__, message=error.msg, source=path, line=error.lineno)
-    reason = f"{Path(path).name} could not be imported with {python}: {found.type}: {found.message}"
+    reason = f"{cell_label(path)} could not be imported with {python}: {found.type}: {found.message}"
     return RunResult(outcome="import_failed", error=found, reason=reason, layer=layer)
 
 
@@ -88,12 +90,16 @@ def _show(result: RunResult, watches: Watches, secrets: list[str]) -> None:
     if result.outcome == "returned":
         say(f"Returned {result.value}", "green")
     elif error:
-        where = f" ({relative(error.source)}, line {error.line})" if error.source else ""
+        where = f" ({cell_label(error.source, _file(error.source))}, line {error.line})" if error.source else ""
         say(f"Raised {error.type}: {error.message}{where}", "red")
     if result.reason:
         say(result.reason, "yellow")
     kept = f", kept from step {result.first_step:,} on" if result.first_step > 1 else ""
     say(f"{result.steps:,} step{'s' * (result.steps != 1)}{kept}, in {result.layer}.")
+
+
+def _file(source: str) -> str:
+    return relative(split_address(source)[0])
 
 
 def _content(result: RunResult, watches: Watches, secrets: list[str]) -> dict[str, Any]:
@@ -108,7 +114,8 @@ def _content(result: RunResult, watches: Watches, secrets: list[str]) -> dict[st
         and {
             "type": error.type,
             "message": masked(error.message),
-            "file": error.source and relative(error.source),
+            "file": error.source and _file(error.source),
+            **({"cell": cell_number(error.source)} if error.source and is_cell(error.source) else {}),
             "line": error.line,
         },
         "reason": masked(result.reason) or None,

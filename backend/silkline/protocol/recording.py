@@ -14,6 +14,7 @@ class Extent(Model):
 
 class StackEntry(Model):
     source: str
+    label: str = ""  # of the source, for people; the workbench adds it
     line: int
     function: str
     first_line: int  # of the function

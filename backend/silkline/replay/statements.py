@@ -2,10 +2,14 @@
 
 import ast
 import re
+import textwrap
 import warnings
 from dataclasses import dataclass
 
-_MAGIC = re.compile(r"(\s*)(?:%(\w+)\s*|!)(.*)")
+_MAGIC = re.compile(r"(\s*(?:\w[\w., ]*=\s*)?)(?:%(\w+)\s*|!)(.*)")
+_HELP = re.compile(r"(\s*)(\?\??[%\w.*]+|[%\w.*]+\?\??)\s*")
+_CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
+_DEFINING_MAGICS = ("time", "capture", "prun")  # they run the rest of the cell among the notebook's names
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _PARSED = "<replayed>"
 warnings.filterwarnings("ignore", module=_PARSED)  # the user's stray backslashes are not our warnings
@@ -28,8 +32,9 @@ def parse(text: str) -> ast.Module:
 
 def split(text: str, lines: range) -> list[Statement]:
     rows = [""] * (lines.start - 1) + text.split("\n")[lines.start - 1 : lines.stop - 1]
-    tree = _parse_with_magics(rows)
-    if tree is None:
+    try:
+        tree = _parse_with_magics(rows)
+    except (SyntaxError, ValueError, RecursionError):
         return [Statement(lines, "\n".join(rows[lines.start - 1 :]), None)]
     groups: list[tuple[range, list[ast.stmt]]] = []
     for node in tree.body:
@@ -51,18 +56,35 @@ def join(statements: list[Statement]) -> str:
     return "".join(parts)
 
 
-def _parse_with_magics(rows: list[str]) -> ast.Module | None:
+def parse_cell(text: str) -> tuple[str, ast.Module]:
+    """A notebook's cell as Python, with each line in its place. One in another language is empty."""
+    if magic := _CELL_MAGIC.match(text):
+        text = "\n" * magic[0].count("\n") + text[magic.end() :] if magic[1] in _DEFINING_MAGICS else ""
+    rows = (textwrap.dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text).split("\n")
+    tree = _parse_with_magics(rows)
+    return "\n".join(rows), tree
+
+
+def _parse_with_magics(rows: list[str]) -> ast.Module:
     """Rewrite, in place, each `%magic` or `!command` that stops the parser as the call that IPython makes."""
     while True:
         try:
             return parse("\n".join(rows))
         except SyntaxError as error:
-            index = min(error.lineno or 1, len(rows)) - 1
-        except (ValueError, RecursionError):
-            return None
-        magic = _MAGIC.fullmatch(rows[index])
-        if magic is None:
-            return None
-        indent, name, rest = magic.groups()
-        call = f"run_line_magic({name!r}, {rest!r})" if name else f"system({rest!r})"
-        rows[index] = f"{indent}get_ipython().{call}"
+            first = min(error.lineno or 1, len(rows)) - 1
+            while first and rows[first - 1].endswith("\\"):
+                first -= 1
+            end = next((n for n in range(first, len(rows)) if not rows[n].endswith("\\")), len(rows) - 1) + 1
+            if (call := _as_call(" ".join(row.removesuffix("\\") for row in rows[first:end]))) is None:
+                raise
+            rows[first:end] = [call, *[""] * (end - first - 1)]
+
+
+def _as_call(line: str) -> str | None:
+    if asking := _HELP.fullmatch(line):
+        return f"{asking[1]}get_ipython().run_line_magic('pinfo', {asking[2].strip('?')!r})"
+    if (magic := _MAGIC.fullmatch(line)) is None:
+        return None
+    start, name, rest = magic.groups()
+    shell = "getoutput" if start.strip() else "system"
+    return f"{start}get_ipython()." + (f"run_line_magic({name!r}, {rest!r})" if name else f"{shell}({rest!r})")

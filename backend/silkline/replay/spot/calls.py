@@ -93,7 +93,7 @@ def calls_in_tests(target: Target, project: Path) -> list[str]:
 
 
 def _calls_in_tests(target: Target, project: Path) -> Iterator[str]:
-    path = Path(target.path)
+    path = target.file
     module = path.parent.name if path.stem == "__init__" else path.stem
     for file in _test_files(project):
         with suppress(OSError, SyntaxError, ValueError), tokenize.open(file) as stream:

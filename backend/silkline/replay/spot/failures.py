@@ -33,7 +33,10 @@ async def run_failure(
     run, environment = evidence.run, evidence.environment
     if run is None or environment is None or run.passage.source not in evidence.sources:
         raise Unavailable("The code that failed is not at hand, so it cannot be replayed.", "Run it again first.")
-    versions = Versions(evidence, [])
+    # Copied functions must be on their cells' own lines before they are rewritten, which a piece is too late for.
+    shifts = {name: source.shifts for name, source in evidence.sources.items() if source.shifts}
+    unshifted = {name: source.model_copy(update={"shifts": []}) for name, source in evidence.sources.items()}
+    versions = Versions(evidence.model_copy(update={"sources": unshifted}), [])
     texts = [source.text for source in evidence.sources.values()]
     libraries = await asyncio.to_thread(imported_libraries, environment, texts)
     files = [source.path for source in evidence.sources.values() if source.path]
@@ -48,7 +51,13 @@ async def run_failure(
             job = Jobs(run, environment, seconds, memory_mb).make(plan, "before", versions, libraries)
             for fakes in False, True:
                 await attempt.aclose()
-                request = {"function": None, "folders": folders, "fakes": fakes, "values": values or {}}
+                request = {
+                    "function": None,
+                    "folders": folders,
+                    "fakes": fakes,
+                    "values": values or {},
+                    "shifts": shifts,
+                }
                 recorded = await attempt.enter_async_context(record(sandbox, job, request))
                 if recorded.result.outcome != "blocked":
                     break

@@ -14,7 +14,7 @@ from silkline.replay.statements import DEFINITIONS, parse
 
 LONGEST_EXAMPLE = 400
 # An example that calls anything else may be the script's slow work, or need a file.
-_QUICK = {
+QUICK_CALLS = {
     "array", "arange", "linspace", "zeros", "ones", "eye", "tensor", "DataFrame", "Series", "date", "datetime",
     "timedelta", "Decimal", "Path", "list", "dict", "set", "tuple", "range", "float", "int", "str", "sin", "cos",
 }  # fmt: skip
@@ -81,7 +81,7 @@ class _Plain:
         defined = [node for node in own_nodes(module.body) if isinstance(node, DEFINITIONS)]
         imported = {one.asname or one.name for node in defined for one in getattr(node, "names", ())}
         self._known = {*dir(builtins), *imported, *(getattr(node, "name", "") for node in defined)}
-        self._quick = _QUICK | {node.name for node in defined if isinstance(node, ast.ClassDef)}
+        self._quick = QUICK_CALLS | {node.name for node in defined if isinstance(node, ast.ClassDef)}
         self._values: dict[str, ast.expr | None] = {}
         assigned = {node.targets[0]: node.value for node in ast.walk(tree) if isinstance(node, ast.Assign)}
         for node in ast.walk(tree):

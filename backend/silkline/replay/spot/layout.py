@@ -25,7 +25,7 @@ class Layout:
 
 
 def lay_out(target: Target, environment: Environment, project: Path | None, extra_paths: Iterable[str]) -> Layout:
-    file = Path(target.path)
+    file = target.file
     above = _folders_above(file, project or Path(environment.cwd))
     given = [Path(environment.cwd, entry) for entry in extra_paths]
     given += [entry for folder in above for entry in _from_dotenv(folder)]
@@ -33,11 +33,12 @@ def lay_out(target: Target, environment: Environment, project: Path | None, extr
     sources = [folder / "src" for folder in above if (folder / "src").is_dir() and not _is_package(folder / "src")]
     root = _root(target, above, {*given, *own, *sources, *filter(_is_marked, above), above[-1]})
     names = [*file.parent.relative_to(root).parts, file.stem.replace(".", "_")]
-    first = [str(folder) for folder in (root, *given)]
+    first = [str(folder) for folder in (file.parent if target.notebook else root, *given)]
     # These are guesses, so they come after the libraries and cannot hide one.
     last = [str(folder) for folder in (*sources, *above)]
     sys_path = list(dict.fromkeys([*first, *environment.sys_path, *last]))
     module = ".".join(names[:-1] if names[-1] == "__init__" and names[:-1] else names)
+    module = "__main__" if target.notebook else module
     folders = list(dict.fromkeys([*first, *map(str, own), *last]))
     return Layout(module, folders, environment.model_copy(update={"sys_path": sys_path}))
 
@@ -54,7 +55,7 @@ def _folders_above(file: Path, project: Path) -> list[Path]:
 
 
 def _root(target: Target, above: list[Path], known: set[Path]) -> Path:
-    parents = list(Path(target.path).parents)
+    parents = list(target.file.parents)
     depth = max((node.level for node in ast.walk(target.tree) if isinstance(node, ast.ImportFrom)), default=0)
     candidates = [folder for folder in parents[min(depth, len(parents) - 1) :] if not _is_package(folder)] or parents
     if depth:  # a namespace package has no mark of its own, and its other modules may reach higher

@@ -2,12 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from silkline.replay.effects import Effects
 from silkline.replay.scope import Scope
-from silkline.replay.spot.targets import Target, own_nodes
+from silkline.replay.spot.inputs import QUICK_CALLS
+from silkline.replay.spot.notebooks import BUILT_IN, scope_of
+from silkline.replay.spot.targets import Target, last_name, own_nodes
 from silkline.replay.statements import DEFINITIONS, Statement, parse
 from silkline.runtime.spot.top_level import top_level_statements
 
@@ -32,14 +34,20 @@ class Slice:
     kept: list[tuple[int, int]]  # the line and column where each statement starts
     skipped_lines: list[int]
     unbound: set[str]  # the names that only skipped statements bind
+    nodes: dict[ast.stmt, bool]  # those that are kept, each with whether it is known to be needed
+    copied: set[str]  # the names that are to come from the kernel
+    copy_before: ast.stmt | None  # the first that reads one of them
 
 
-def slice_for(target: Target, expressions: Iterable[str]) -> Slice:
-    """What the function and these expressions read is made, along with all that goes into it."""
+def slice_for(target: Target, expressions: Iterable[str], in_kernel: Collection[str] = ()) -> Slice:
+    """What the function and these expressions read is made, along with all that goes into it.
+
+    A name that is `in_kernel` is copied instead, unless it is quick to make.
+    """
     statements = list(top_level_statements(target.tree))
     nodes = [node for node, _ in statements]
     imported = {one.asname or one.name.partition(".")[0] for one in own_nodes(nodes) if isinstance(one, ast.alias)}
-    scope = Scope(nodes, [], set())
+    scope = scope_of(nodes) if target.notebook else Scope(nodes, [], set())
 
     def effects(node: ast.stmt) -> Effects:
         return scope.effects(Statement(range(0), "", [node]))
@@ -48,10 +56,14 @@ def slice_for(target: Target, expressions: Iterable[str]) -> Slice:
     lines = [_Line(node, effects(node), guarded, guarded or _runs(node, callers)) for node, guarded in statements]
     wanted = {name for text in (target.qualname, *expressions) for name in effects(parse(f"({text}\n)").body[0]).reads}
     declared = {name for one in ast.walk(target.tree) if isinstance(one, ast.Global) for name in one.names}
-    chooser = _Chooser(lines, imported, declared)
+    chooser = _Chooser(lines, imported, declared, set(in_kernel) - {target.qualname.partition(".")[0]})
     chooser.need(wanted, len(lines))
+    needed = set(chooser.kept)
+    # A notebook imports for all that it does. What nothing in it names is imported for a side effect.
+    used = _mentioned(ast.walk(target.tree)) if target.notebook else set()
     for position, line in enumerate(lines):
-        if not line.is_guarded and (isinstance(line.node, ast.Import | ast.ImportFrom) or _sets_the_scene(line)):
+        is_import = isinstance(line.node, ast.Import | ast.ImportFrom) and used.isdisjoint(line.effects.binds)
+        if not line.is_guarded and (is_import or _sets_the_scene(line)):
             chooser.keep(position)
     chooser.keep_free_definitions()
     kept = [line for position, line in enumerate(lines) if position in chooser.kept]
@@ -60,13 +72,19 @@ def slice_for(target: Target, expressions: Iterable[str]) -> Slice:
         [(line.node.lineno, line.node.col_offset) for line in kept],
         [line.node.lineno for line in skipped if not line.is_guarded],
         {name for line in skipped for name in line.effects.writes}
-        - {name for one in kept for name in one.effects.binds},
+        - {name for one in kept for name in one.effects.binds}
+        - chooser.copied,
+        {lines[position].node: position in needed for position in sorted(chooser.kept)},
+        chooser.copied,
+        next((line.node for line in kept if line.effects.reads & chooser.copied), None),
     )
 
 
 class _Chooser:
-    def __init__(self, lines: list[_Line], imported: set[str], declared_global: set[str]) -> None:
+    def __init__(self, lines: list[_Line], imported: set[str], declared_global: set[str], in_kernel: set[str]) -> None:
         self.kept: set[int] = set()
+        self.copied: set[str] = set()
+        self._in_kernel = in_kernel
         self._lines = lines
         self._declared_global = declared_global
         self._writers: dict[str, list[int]] = {}
@@ -79,7 +97,11 @@ class _Chooser:
     def need(self, names: set[str], before: int) -> None:
         waiting = [(name, before) for name in names]
         for name, position in waiting:  # grows as statements are kept
-            for maker in set(self._makers(name, position)) - self.kept:
+            makers = self._makers(name, position)
+            if name in self._in_kernel and not self._is_quick(name, makers):
+                self.copied.add(name)
+                continue
+            for maker in set(makers) - self.kept:
                 self.kept.add(maker)
                 waiting += [(read, maker) for read in self._lines[maker].effects.reads]
 
@@ -97,6 +119,10 @@ class _Chooser:
                 self.kept.add(position)
             if position in self.kept:
                 bound |= line.effects.binds
+
+    def _is_quick(self, name: str, makers: list[int]) -> bool:
+        """A name that no statement makes came from `%run`, say, or from a cell that is gone."""
+        return all(_is_quick(self._lines[one].node) for one in makers) if makers else name in BUILT_IN
 
     def _makers(self, name: str, before: int) -> list[int]:
         earlier = [position for position in self._writers.get(name, ()) if position < before]
@@ -123,6 +149,14 @@ def _is_literal(node: ast.stmt) -> bool:
     return is_simple and not any(
         isinstance(part, works) or (isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store))
         for part in ast.walk(node)
+    )
+
+
+def _is_quick(node: ast.stmt) -> bool:
+    slow = (ast.For, ast.AsyncFor, ast.While, ast.comprehension, ast.Await)
+    return not any(
+        isinstance(part, slow) or (isinstance(part, ast.Call) and last_name(part) not in QUICK_CALLS)
+        for part in own_nodes([node])
     )
 
 

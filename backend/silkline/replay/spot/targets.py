@@ -5,13 +5,17 @@ import difflib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from silkline.protocol.cells import is_cell, split_address
 from silkline.protocol.errors import BadInput, NotFound
+from silkline.protocol.evidence import Source
 from silkline.protocol.runs import FunctionKind, FunctionParameter
 from silkline.replay.scope import FunctionNode
 from silkline.replay.statements import parse
 from silkline.runtime.sources import with_plain_line_ends, without_magics
+from silkline.workspace.notebooks.naming import cell_label
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _ACCESSORS = {"setter": "fset", "deleter": "fdel"}
@@ -19,17 +23,38 @@ _ACCESSORS = {"setter": "fset", "deleter": "fdel"}
 
 class Unparsable(BadInput):
     def __init__(self, path: str, error: SyntaxError) -> None:
-        super().__init__(f"{path} has a syntax error on line {error.lineno or 1}: {error.msg}.", "Mend that first.")
-        self.error = error
+        name = cell_label(path) if is_cell(path) else path
+        super().__init__(f"{name} has a syntax error on line {error.lineno or 1}: {error.msg}.", "Mend that first.")
+        self.path, self.error = path, error
+
+
+@dataclass(frozen=True, eq=False)
+class Notebook:
+    """The cells around a function. Lines are counted within each cell."""
+
+    sources: dict[str, Source]  # by address, as the user sees them
+    code: dict[str, str]  # of those that parse, as plain Python
+    cell_of: dict[ast.stmt, str]  # for each top-level statement
+    broken: dict[str, SyntaxError]
 
 
 @dataclass(frozen=True)
 class Target:
-    path: str  # absolute
-    text: str  # of the whole file, which may be unsaved
-    tree: ast.Module
+    path: str  # absolute, or a cell's address
+    text: str  # of the whole file or cell, which may be unsaved
+    tree: ast.Module  # for a cell, the notebook's statements in the order in which they would be run
     node: FunctionNode
     classes: tuple[ast.ClassDef, ...] = ()  # around it, outermost first
+    notebook: Notebook | None = None
+
+    @property
+    def file(self) -> Path:
+        return Path(split_address(self.path)[0])
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Its file's, or those of its notebook's cells."""
+        return self.notebook.code if self.notebook else {self.path: self.text}
 
     @property
     def qualname(self) -> str:
@@ -93,22 +118,35 @@ def targets_in(path: str, text: str) -> list[Target]:
             raise Unparsable(path, error) from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} cannot be read as Python: {error}.") from None
+    return targets_of(path, text, tree)
+
+
+def targets_of(path: str, text: str, tree: ast.Module) -> list[Target]:
     return [Target(path, text, tree, node, classes) for node, classes in _functions(tree.body, ())]
 
 
 def find_target(path: str, text: str, qualname: str) -> Target:
-    found = {target.qualname: target for target in targets_in(path, text)}
+    return named(targets_in(path, text), qualname, path)
+
+
+def named(targets: list[Target], qualname: str, where: str) -> Target:
+    """The last of that name."""
+    found = {target.qualname: target for target in targets}
     if qualname in found:
         return found[qualname]
     if (outer := qualname.partition(".")[0]) in found:
         raise BadInput(f"{qualname} exists only while {outer} runs.", f"Run {outer}, and step into it.")
     similar = [name for name in found if name.endswith(f".{qualname}")] or difflib.get_close_matches(qualname, found)
-    raise NotFound(f"{path} has no function {qualname}.", f"Did you mean {similar[0]}?" if similar else "")
+    raise NotFound(f"{where} has no function {qualname}.", f"Did you mean {similar[0]}?" if similar else "")
 
 
 def target_at(path: str, text: str, line: int) -> Target:
+    return at_line(targets_in(path, text), line)
+
+
+def at_line(targets: list[Target], line: int) -> Target:
     """In a nested function, this is the one around it."""
-    for target in targets_in(path, text):
+    for target in targets:
         if line in target.lines:
             return target
     raise NotFound(f"Line {line} is not in a function.", "Put the cursor in the function to run.")

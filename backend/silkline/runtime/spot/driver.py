@@ -16,6 +16,7 @@ from ..sandboxed.endings import describe, message_of, refusal_behind
 from ..sources import is_user_file
 from . import halting, pieces, results
 from .calling import MOST_ITEMS, Call
+from .cells import run_cells
 from .loading import Importer
 from .outside import Outside
 
@@ -48,6 +49,8 @@ class _Run:
         if self._request["function"]:
             self._run_function(self._request["function"])
         namespace = execute.make_main(self._job, self._block)
+        for source, shifts in self._request["shifts"].items():
+            capture.renumber(source, shifts)
         run_piece = pieces.prepare(self._job, namespace, self._importer)
         self._start()
         error = execute.run_pieces(self._job, run_piece)
@@ -57,10 +60,13 @@ class _Run:
         self._stay("returned")
 
     def _run_function(self, function: dict[str, Any]) -> NoReturn:
-        execute.make_main({**self._job, "state": None}, self._block)
+        namespace = execute.make_main({**self._job, "state": None}, self._block)
         try:
             self._is_importing = True
-            namespace = vars(self._importer.load(function["module"], function["path"], function["kept"]))
+            if function["cells"]:
+                run_cells(function["cells"], self._job, namespace, self._recording)
+            else:
+                namespace = vars(self._importer.load(function["module"], function["path"], function["kept"]))
             call = Call(eval(function["callee"], namespace), function["kind"])
             self._is_importing = False
         except BaseException as error:
@@ -85,7 +91,7 @@ class _Run:
         for one in arguments:
             try:
                 if one["is_live"] and not copied:
-                    capture.restore(self._job["state"], copied)
+                    capture.restore(self._job["state"], copied, namespace)
                 scope = copied if one["is_live"] else self._outside.scope_for(one["expression"], namespace)
                 call.add(one["name"], one["passing"], eval(one["expression"], scope))
             except BaseException as error:

@@ -4,10 +4,12 @@ import ast
 import asyncio
 
 from silkline.assist.templates import TEMPLATES, fill
+from silkline.protocol.cells import is_cell
 from silkline.protocol.chat import AskChat, NewChat
 from silkline.protocol.completions import CodeAction, TurnPanel
 from silkline.protocol.errors import BadInput, Unavailable
 from silkline.protocol.host import CurrentFile
+from silkline.replay.statements import parse_cell
 from silkline.workbench.chat.feature import Chat
 from silkline.workbench.parts import Parts
 from silkline.workbench.tooling.context import make_context
@@ -23,7 +25,7 @@ async def act(parts: Parts, chat: Chat, action: CodeAction) -> TurnPanel:
     current = view.current
     context.policy.require_showable(current.path)
     if not current.text.strip():
-        raise BadInput("This file is empty.", "Write some code first.")
+        raise BadInput(f"This {'cell' if is_cell(current.path) else 'file'} is empty.", "Write some code first.")
 
     question = ""  # the chat then takes the selection, or the file
     if lines := await asyncio.to_thread(_lines_meant, current):
@@ -47,7 +49,7 @@ def _lines_meant(current: CurrentFile) -> slice | None:
     if start != end:
         return slice(text.count("\n", 0, start), text.count("\n", 0, end - 1) + 1)
     try:
-        tree = ast.parse(text)
+        tree = parse_cell(text)[1]
     except (SyntaxError, ValueError, RecursionError):
         return None
     line = text.count("\n", 0, current.cursor)

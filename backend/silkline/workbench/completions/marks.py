@@ -56,8 +56,8 @@ class Marks:
         source = entry.evidence.sources.get(place.source) if place else None
         if place is None or source is None:
             return None
-        code = "".join(source.text.split("\n")[place.line - 1 : place.line]).strip()
-        found = (source.path, 1) if source.path else None
+        code = "".join(source.own_text.split("\n")[place.line - 1 : place.line]).strip()
+        found = (source.address, 1) if source.address else None
         if found is None and not source.partial:
             with suppress(SilklineError):  # the editor has gone
                 found = await locate(self._parts.workspace, source.text)

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from silkline.assist.completion.asking import AFTER, BEFORE, Question, continuations, hide_secrets
-from silkline.assist.completion.background import background
+from silkline.assist.completion.background import background, structure_of
 from silkline.assist.completion.columns import key_place
 from silkline.assist.completion.cursor import Around
 from silkline.assist.completion.recent import Recent
@@ -40,13 +40,14 @@ class Suggester:
         if mode == "off" or (mode == "manual" and not request.manual):
             return []
         place = key_place(around)
-        if place and (value := await self._live.value(place.holder)) and (names := place.offers(value)):
+        if place and (value := await self._live.value(request.path, place.holder)) and (names := place.offers(value)):
             return names
         if not request.manual and not (around.before.strip() and _ONLY_CLOSERS.fullmatch(around.line_after)):
             return []
 
         model = await self._keeper.model(settings, insist=request.manual)
-        source = request.path, model.endpoint, model.name, settings.completions.max_tokens
+        known_names = structure_of(await self._live.variables(request.path))
+        source = request.path, model.endpoint, model.name, settings.completions.max_tokens, known_names
         known = self._recent.find(source, around)
         if known is not None and not request.manual:  # asking by hand is how to get a fresh answer
             return _offers(known, around)
@@ -72,10 +73,14 @@ class Suggester:
     async def _question(self, model: LanguageModel, request: Complete, settings: Settings) -> Question | None:
         context = make_context(self._parts, None, model.may_see_values)
         context.policy.require_showable(request.path)
-        around = await asyncio.to_thread(hide_secrets, Around(request.before, request.after), context.redact)
+        before = await self._neighbours.cells_above(request.path) + request.before
+        around = await asyncio.to_thread(hide_secrets, Around(before, request.after), context.redact)
         if around is None:
             return None
-        variables, definitions = await self._live.variables(), await self._neighbours.definitions(request, context)
+        variables, definitions = (
+            await self._live.variables(request.path),
+            await self._neighbours.definitions(request, context),
+        )
 
         def about(near: Around, room: int) -> str:
             return context.redact(background(near, variables, definitions, room))

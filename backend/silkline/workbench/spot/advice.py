@@ -6,6 +6,7 @@ from silkline.assist.spot.adviser import Adviser
 from silkline.assist.spot.briefing import Subject
 from silkline.protocol.conversation import LanguageModel
 from silkline.replay.spot.calls import calls_in_tests
+from silkline.replay.spot.notebooks import as_script
 from silkline.replay.spot.targets import Target
 from silkline.workbench.parts import Parts
 from silkline.workbench.spot.inputs import Inputs
@@ -17,7 +18,8 @@ MOST_VALUE_ROUNDS = 2  # a value can lead the run to further fakes
 
 
 def subject_of(target: Target) -> Subject:
-    return Subject(target.path, target.text, target.qualname, target.lines, [one.name for one in target.parameters])
+    text, lines = as_script(target)
+    return Subject(str(target.file), text, target.qualname, lines, [one.name for one in target.parameters])
 
 
 async def subject_in_project(target: Target, policy: Policy) -> Subject:

@@ -96,6 +96,8 @@ class Cursor:
         state = StepState.model_validate(await self.run.query("state", step=step, depth=depth))
         state.lines = {line: values for line, values in state.lines.items() if not _defines_code(values)}
         depth = min(depth, len(state.stack) - 1)
+        for entry in state.stack:
+            entry.label = self.sources[entry.source].label
         frame = state.stack[depth]
         source = self.sources[frame.source]
         first = max(frame.first_line, frame.line - LINES_AROUND)
@@ -103,7 +105,9 @@ class Cursor:
         self.moment = s.Moment(state=state, depth=depth, label=source.label, first_line=first, code=code)
 
     async def _next_hit(self, command: s.SeekLine) -> int:
-        source = command.path or self.frame.source
+        # A cell that the kernel ran has a name of its own.
+        named = (name for name in [self.frame.source, *self.sources] if self.sources[name].path == command.path)
+        source = next(named, command.path) if command.path else self.frame.source
         place = {"source": source, "line": command.line, "backward": command.backward}
         ask = self.run.query
         if hit := await ask("next_hit", step=self.moment.state.step, **place):
@@ -118,7 +122,8 @@ class Cursor:
         state, line = self.moment.state, command.line
         depths = [self.moment.depth, *range(len(state.stack))]
         for depth, frame in ((depth, state.stack[depth]) for depth in depths):
-            if line is None or (frame.source == command.path and frame.first_line <= line <= frame.last_line):
+            is_there = self.sources[frame.source].path == command.path
+            if line is None or (is_there and frame.first_line <= line <= frame.last_line):
                 try:
                     found = await self.run.query("value", expression=command.expression, step=state.step, depth=depth)
                 except BadInput:  # the pointer can be over anything

@@ -15,6 +15,8 @@ from silkline.workbench.spot.function import FunctionReplay
 
 
 async def open_in_debugger(parts: Parts, function: FunctionReplay) -> None:
+    if function.inputs.target.notebook:
+        raise Unavailable("A notebook's function cannot be opened in a debugger from here.", "Use the notebook's own.")
     if parts.settings.current.require_os_sandbox:
         raise Refused("The debugger runs outside the OS sandbox, which your settings require.")
     await function.prepare()

@@ -43,8 +43,13 @@ class FailureReplay:
 
     async def _sources(self) -> dict[str, Source]:
         """One that was edited since it failed has no place in the editor, where its lines have moved."""
-        buffers = await self._parts.host.read(None) if self._parts.host else {}
-        return {
-            name: one if buffers.get(one.path or "", one.text) == one.text else one.model_copy(update={"path": None})
-            for name, one in self._entry.evidence.sources.items()
-        }
+        host, sources = self._parts.host, self._entry.evidence.sources
+        homes = {name: home for name, one in sources.items() if (home := one.address)}
+        now = await host.read([*dict.fromkeys(homes.values())]) if host and homes else {}
+
+        def shown(name: str, one: Source) -> Source:
+            text = one.own_text
+            is_unedited = now.get(homes.get(name, ""), "" if one.cell else text).rstrip("\n") == text.rstrip("\n")
+            return one.model_copy(update={"text": text, "path": homes.get(name) if is_unedited else None})
+
+        return {name: shown(name, one) for name, one in sources.items()}

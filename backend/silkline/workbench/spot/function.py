@@ -13,13 +13,15 @@ from silkline.replay.spot.edges import edge_cases
 from silkline.replay.spot.inputs import invent_inputs
 from silkline.replay.spot.recorded import RecordedRun
 from silkline.replay.spot.running import run_function
-from silkline.replay.spot.targets import Target, find_target
+from silkline.replay.spot.targets import Target
 from silkline.runtime.privacy import is_secret_file
 from silkline.workbench.models.feature import Models
+from silkline.workbench.own_kernel import kernel_of
 from silkline.workbench.parts import Parts
 from silkline.workbench.spot.advice import MOST_VALUE_ROUNDS, adviser_for
 from silkline.workbench.spot.cursor import file_source
 from silkline.workbench.spot.inputs import Case, Inputs
+from silkline.workbench.spot.picking import read_target
 from silkline.workbench.spot.stage import Stage
 from silkline.workbench.spot.surroundings import Surroundings
 
@@ -127,8 +129,11 @@ class FunctionReplay:
         self.stage.wait_for("Running…")
         buffers = await parts.host.read(None) if parts.host else {}
         self.texts = {path: text for path, text in buffers.items() if path.endswith(".py") and not is_secret_file(path)}
-        text = self.texts[old.path] = await parts.workspace.read(old.path)
-        await self.inputs.follow(await asyncio.to_thread(find_target, old.path, text, old.qualname))
+        if old.notebook is None:
+            self.texts[old.path] = await parts.workspace.read(old.path)
+        await self.inputs.follow(
+            await read_target(parts.workspace, old.path, old.qualname, text=self.texts.get(old.path))
+        )
         self.environment = await self._surroundings.of(old.path)
         self._remarks = []
 
@@ -171,6 +176,7 @@ class FunctionReplay:
     async def _play(self) -> RunResult:
         inputs, replay = self.inputs, self.stage.replay
         case, sources = inputs.case, {path: file_source(path, text) for path, text in self.texts.items()}
+        sources |= inputs.target.notebook.sources if inputs.target.notebook else {}
         inputs.describe(replay)
         result = case.result = await self.stage.play(self._running(case), sources)
         inputs.describe(replay)
@@ -188,6 +194,7 @@ class FunctionReplay:
             inputs.values(case),
             self.texts,
             live=inputs.live,
+            kernel=kernel_of(self._parts, inputs.target.path),
             project=self._parts.project,
             extra_paths=settings.spot.extra_paths,
             seconds=settings.spot.seconds,

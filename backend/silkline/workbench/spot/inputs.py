@@ -11,6 +11,7 @@ from silkline.replay.spot.calls import check_expression
 from silkline.replay.spot.live import Live, copy_live
 from silkline.replay.spot.targets import Target
 from silkline.store.inputs import InputStore, Remembered
+from silkline.workbench.own_kernel import require_console
 from silkline.workbench.parts import Parts
 from silkline.workbench.spot.presenting import ending_of
 
@@ -61,7 +62,7 @@ class Inputs:
 
     async def follow(self, target: Target) -> None:
         """Takes the function as it is now, and what is remembered of it."""
-        if target.text != self.target.text:
+        if target.texts != self.target.texts:
             self._forget_results()
         self.target = target
         await self._load()
@@ -154,9 +155,9 @@ class Inputs:
     async def _copy_live(self, variables: dict[str, str]) -> None:
         if variables == self.copied:
             return
-        consoles, copy, live = self._parts.consoles, AsyncExitStack(), None
+        copy, live = AsyncExitStack(), None
         if variables:
-            live = await copy.enter_async_context(copy_live(consoles.probe(consoles.pick(None)), variables))
+            live = await copy.enter_async_context(copy_live(require_console(self._parts, self.target.path), variables))
         earlier, self._copy, self.live = self._copy, copy, live
         await earlier.aclose()
 

@@ -2,63 +2,74 @@
 
 import asyncio
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 from silkline.protocol import spot as s
+from silkline.protocol.cells import is_notebook, split_address
 from silkline.protocol.errors import BadInput, SilklineError
+from silkline.replay.spot.notebooks import find_in_cells, targets_in_cells
 from silkline.replay.spot.targets import Target, find_target, target_at, targets_in
+from silkline.workbench.own_kernel import require_console
 from silkline.workbench.parts import Parts
+from silkline.workspace.notebooks.naming import cell_label
 from silkline.workspace.policy import Policy
 from silkline.workspace.tree import read_text, walk
+from silkline.workspace.workspace import Workspace
 
 MOST_FILES, MOST_VARIABLES = 200, 500
 
 
 async def pick_target(parts: Parts, command: s.RunFunction) -> Target:
-    if command.path is None:
-        current = (await parts.host.view()).current if parts.host else None
-        if current is None:
-            raise BadInput("No file is open in an editor.", "Pick a function from the list.")
-        path, text, line = current.path, current.text, current.text.count("\n", 0, current.cursor) + 1
-    else:
+    if command.path is not None:
         path = os.path.normpath(parts.project / command.path)
-        text, line = await parts.workspace.read(path), 1
-    if command.qualname:
-        return await asyncio.to_thread(find_target, path, text, command.qualname)
-    return await asyncio.to_thread(target_at, path, text, command.line or line)
+        return await read_target(parts.workspace, path, command.qualname, command.line or 1)
+    current = (await parts.host.view()).current if parts.host else None
+    if current is None:
+        raise BadInput("No file is open in an editor.", "Pick a function from the list.")
+    line = command.line or current.text.count("\n", 0, current.cursor) + 1
+    return await read_target(parts.workspace, current.path, command.qualname, line, current.text)
+
+
+async def read_target(
+    workspace: Workspace, path: str, qualname: str | None, line: int = 1, text: str | None = None
+) -> Target:
+    """`path` is that of a file or a notebook, or a cell's address. A file is read unless its `text` is given."""
+    if is_notebook(file := split_address(path)[0]):
+        return await asyncio.to_thread(find_in_cells, path, await workspace.cells(file), qualname, line)
+    text = await workspace.read(path) if text is None else text
+    if qualname:
+        return await asyncio.to_thread(find_target, path, text, qualname)
+    return await asyncio.to_thread(target_at, path, text, line)
 
 
 async def list_functions(parts: Parts) -> s.SpotReply:
     current = (await parts.host.view()).current if parts.host else None
     if current:
-        found = await asyncio.to_thread(_entries, Path(current.path).name, current.path, current.text)
+        file = split_address(current.path)[0]
+        found = await _in_file(parts.workspace, os.path.basename(file), file, current.text)
         return s.SpotReply(functions=found)
-    files = await asyncio.to_thread(
-        lambda: list(islice(walk(Policy(parts.project.resolve()), glob="*.py"), MOST_FILES + 1))
-    )
-    found = await asyncio.to_thread(_in_files, files[:MOST_FILES])
+    runnable = (one for one in walk(Policy(parts.project.resolve())) if one[1].endswith((".py", ".ipynb")))
+    files = await asyncio.to_thread(list, islice(runnable, MOST_FILES + 1))
+    found = []
+    for label, path in files[:MOST_FILES]:
+        with suppress(SilklineError):  # a file that cannot be read or parsed has nothing to run
+            found += await _in_file(parts.workspace, label, path, None)
     return s.SpotReply(functions=found, functions_cut=len(files) > MOST_FILES)
 
 
-async def list_variables(parts: Parts) -> s.SpotReply:
-    probe = parts.consoles.probe(parts.consoles.pick(None))
-    listed = await probe.ask("variables", offset=0, limit=MOST_VARIABLES)
+async def list_variables(parts: Parts, path: str | None = None) -> s.SpotReply:
+    """Those of the console that the function in `path` runs beside."""
+    listed = await require_console(parts, path).ask("variables", offset=0, limit=MOST_VARIABLES)
     return s.SpotReply(variables={one["name"]: one["value"]["type"] for one in listed["variables"]})
 
 
-def _in_files(files: Iterable[tuple[str, str]]) -> list[s.FunctionEntry]:
-    found = []
-    for label, path in files:
-        with suppress(SilklineError):  # a file that cannot be read or parsed has nothing to run
-            found += _entries(label, path, read_text(path))
-    return found
-
-
-def _entries(label: str, path: str, text: str) -> list[s.FunctionEntry]:
+async def _in_file(workspace: Workspace, label: str, path: str, text: str | None) -> list[s.FunctionEntry]:
+    if is_notebook(path):
+        targets = await asyncio.to_thread(targets_in_cells, path, await workspace.cells(path))
+    else:
+        targets = await asyncio.to_thread(lambda: targets_in(path, read_text(path) if text is None else text))
     return [
-        s.FunctionEntry(path=path, label=label, qualname=one.qualname, line=one.node.lineno)
-        for one in targets_in(path, text)
+        s.FunctionEntry(path=one.path, label=cell_label(one.path, label), qualname=one.qualname, line=one.node.lineno)
+        for one in targets
     ]

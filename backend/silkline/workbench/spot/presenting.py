@@ -46,7 +46,8 @@ def status_of(replay: Replay, moment: Moment | None) -> str:
         words = f"step {moment.state.step:,} of {outcome.last_step:,} · {outcome.ending}"
     else:
         words = outcome.ending if outcome else "stopped"
-    return _short(f"{replay.title}: {words}")
+    case = f" ({replay.cases[replay.case].title})" if len(replay.cases) > 1 else ""
+    return _short(f"{replay.title}{case}: {words}")
 
 
 def failure_of(outcome: SpotOutcome) -> str:

@@ -32,6 +32,11 @@ class Writing:
         self._reviews = reviews
 
     async def for_cases(self, function: FunctionReplay, numbers: list[int]) -> None:
+        if (target := function.inputs.target).notebook:
+            raise BadInput(
+                f"A test would have to import {target.qualname}, and Python cannot import a notebook.",
+                "Move it into a .py file, import it in the notebook, and run it from that file.",
+            )
         await function.prepare()
         stage, cases = function.stage, [function.case_at(number) for number in dict.fromkeys(numbers)]
         for case in cases:

@@ -63,7 +63,7 @@ function Stack({ moment: { state, depth } }: { moment: Moment }) {
           <button class="entry" aria-current={index === depth} onClick={() => seek(state.step, index)}>
             <span class="source grow">{frame.function}</span>
             <span class="muted place">
-              {frame.source.split(/[\\/]/).pop()}:{frame.line}
+              {frame.label}:{frame.line}
             </span>
           </button>
         </li>
