@@ -61,9 +61,7 @@ def compare_starts(count: int) -> None:
     starts = [start_up(enabled) for _ in range(count) for enabled in (False, True)]
     without, with_it = ([statistics.median(one) for one in zip(*starts[first::2], strict=True)] for first in (0, 1))
     for name, before, after in zip(("wall", "CPU"), without, with_it, strict=False):
-        print(
-            f"Start-up, {name}, median of {count}: {before:.3f} s without, {after:.3f} s with ({after / before - 1:+.1%})"
-        )
+        print(f"Median start-up, {name}: {before:.3f} s without, {after:.3f} s with ({after / before - 1:+.1%})")
     print(f"Loading the extension: {with_it[2] * 1000:.1f} ms, or {with_it[2] / without[0]:.1%} of the start-up\n")
 
 
