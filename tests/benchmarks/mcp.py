@@ -4,6 +4,7 @@ python -m tests.benchmarks.mcp [--runs N]
 
 The peer, and the older SDK that it needs, are installed under build/. Both servers are called over HTTP, taking
 turns, by one plain client, so that the times are the servers'. Each has its own port. The peer has no model server.
+The floor is the time of a tool that does nothing, through the same client and SDK, plus Git's own for a Git tool.
 """
 
 import argparse
@@ -11,7 +12,9 @@ import asyncio
 import http.client
 import itertools
 import json
+import os
 import re
+import shutil
 import socket
 import statistics
 import subprocess
@@ -19,19 +22,24 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from silkline.protocol.mcp import McpSettings
 from silkline.store.settings import SettingsStore
+from tests.benchmarks.peers import peer_folder
 from tests.benchmarks.search import PEER
 from tests.benchmarks.spyder_shared.tables import print_machine, print_table
 from tests.e2e.spyder.page import Page
 from tests.e2e.spyder.session import Spyder, virtual_display
 from tests.mcp.agents import free_port, over_stdio
 
-PEER_FOLDER = Path(__file__).parents[2] / "build" / "benchmark-assistant-mcp"
+PEER_NEEDS = ["mcp<2", "ollama", "httpx-sse", "pydantic-settings", "python-dotenv"]
 HANDS = "tests.benchmarks.spyder_shared.streaming"
-FILES, CLIENTS, LOAD_SECONDS = 500, 20, 5
+PROJECT_FILES, CLIENTS, LOAD_SECONDS = (20, 2000), 20, 5
+PAUSE_SECONDS = 0.003
+GIT = {"git_status": "status --short", "git_diff": "diff", "git_log": "log -10"}
 MODULE = "".join(f"def rate_{n}(site):\n    return {n} * site.hits / site.visits\n\n\n" for n in range(40))
 VARIABLES = (
     "import numpy as np, pandas as pd; df = pd.DataFrame(np.ones((100_000, 20))); rows = list(range(1000)); n = 3"
@@ -84,40 +92,62 @@ class Caller:
         return json.load(response)["result"]
 
 
-def install_peer(port, model_server):
+def copy_peer(folder, port, model_server):
     """Its default ports are changed in this copy, since it uses them before any setting is read."""
-    package = PEER_FOLDER / "spyder_ai_assistant"
-    if not package.exists():
-        packages = ["--no-deps", "--target", PEER_FOLDER, PEER, "mcp<2", "ollama", "httpx-sse", "pydantic-settings"]
-        command = ["-m", "uv", "pip", "install", "--python", sys.executable, *packages, "python-dotenv"]
-        subprocess.run([sys.executable, *command], check=True)
+    shutil.copytree(peer_folder(PEER, *PEER_NEEDS, alone=True), folder)
     defaults = {
         "mcp/settings.py": ("DEFAULT_MCP_PORT", port),
         "utils/constants.py": ("DEFAULT_OLLAMA_HOST", model_server),
     }
-    for file, (name, value) in defaults.items():
-        text = re.sub(f"(?m)^{name} = .*", f"{name} = {value!r}", (package / file).read_text("utf-8"))
-        (package / file).write_text(text, "utf-8")
+    for name, (constant, value) in defaults.items():
+        file = folder / "spyder_ai_assistant" / name
+        file.write_text(re.sub(f"(?m)^{constant} = .*", f"{constant} = {value!r}", file.read_text("utf-8")), "utf-8")
     # Spyder takes the entries of PYTHONPATH off its path, but the peer needs its SDK to come first.
-    (PEER_FOLDER / "sitecustomize.py").write_text(f"import sys\nsys.path.insert(0, {str(PEER_FOLDER)!r})\n")
+    (folder / "sitecustomize.py").write_text(f"import sys\nsys.path.insert(0, {str(folder)!r})\n")
 
 
-def write_project(folder):
-    for number in range(FILES):
+def write_project(folder, files):
+    for number in range(files):
         path = folder / f"part_{number // 50}" / f"module_{number}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(MODULE + "plate = load_plate(1)\n" * (number % 50 == 0))
+        os.utime(path, (0, time.time() - 3600))  # Git rereads every file that is as new as its index
     for command in ("init -q", "add .", "-c user.name=a -c user.email=a@example.org commit -qm Start"):
         subprocess.run(["git", *command.split()], cwd=folder, check=True)
     (folder / "part_0" / "module_0.py").write_text(MODULE + "changed = True\n")
 
 
-def compare(ours, theirs, runs):
+@contextmanager
+def floors(home):
+    """Callers of the two servers that do nothing."""
+    home.mkdir()
+    command = [sys.executable, "-m", "tests.benchmarks.mcp_floor", home]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as servers:
+        fixed, idle, token = servers.stdout.readline().split()
+        yield Caller(int(fixed)), Caller(int(idle), token)
+
+
+def git_milliseconds(project, tool):
+    start = time.perf_counter()
+    subprocess.run(["git", "--no-optional-locks", *GIT[tool].split()], cwd=project, capture_output=True, check=True)
+    return (time.perf_counter() - start) * 1000
+
+
+def after_a_pause(timer, tool):
+    """So that no server pays for what another does after its answer, such as drawing the activity list."""
+    time.sleep(PAUSE_SECONDS)
+    return timer(tool)
+
+
+def compare(project, ours, theirs, fixed, idle, runs):
     rows = []
     for tool in CALLS:
-        rounds = [(ours.milliseconds(tool), theirs.milliseconds(tool)) for _ in range(runs + 1)][1:]
-        own, peer = map(statistics.median, zip(*rounds, strict=True))
-        rows.append([tool, f"{own:.1f}", f"{peer:.1f}", f"{peer / own:.1f}"])
+        timers = [one.milliseconds for one in (ours, theirs, fixed, idle)]
+        timers += [partial(git_milliseconds, project)] * (tool in GIT)
+        rounds = [[after_a_pause(timer, tool) for timer in timers] for _ in range(runs + 1)][1:]
+        own, peer, client, *floor = map(statistics.median, zip(*rounds, strict=True))
+        figures = [own, peer, peer / own, client, sum(floor), peer / sum(floor)]
+        rows.append([tool, *(f"{one:.2f}" for one in figures)])
     return rows
 
 
@@ -145,28 +175,35 @@ async def seconds_to_list(folder, home):
         return time.perf_counter() - start
 
 
+def open_project(spyder, project):
+    spyder.open_project(project)
+    spyder.raise_pane("silkline")
+    Page(spyder).wait_until_watching()
+    spyder.open_file(project / "part_0" / "module_0.py")
+    spyder.run(VARIABLES)
+    spyder.run("df['mass']")
+    time.sleep(5)  # Spyder's language server reads the project
+
+
 def measure(home, display, runs):
-    project, own_home, port, peer_port = home / "project", home / "silkline", free_port(), free_port()
-    write_project(project)
+    own_home, port, peer_port, tables = home / "silkline", free_port(), free_port(), {}
     own_home.mkdir()
     SettingsStore(own_home).update(mcp=McpSettings(http=True, port=port))
-    with socket.socket() as silent:
+    with socket.socket() as silent, floors(home / "floor") as idlers:
         silent.bind(("127.0.0.1", 0))
-        install_peer(peer_port, f"http://127.0.0.1:{silent.getsockname()[1]}")
+        copy_peer(home / "peer", peer_port, f"http://127.0.0.1:{silent.getsockname()[1]}")
+        makers = {
+            "Silkline": lambda: Caller(port, (own_home / "mcp-token").read_text()),
+            "Peer": lambda: Caller(peer_port),
+        }
         # The backend drops PYTHONPATH, and so keeps its own SDK.
-        with Spyder(home, display, hands=HANDS, environment={"PYTHONPATH": str(PEER_FOLDER)}) as spyder:
-            spyder.open_project(project)
-            spyder.raise_pane("silkline")
-            Page(spyder).wait_until_watching()
-            spyder.open_file(project / "part_0" / "module_0.py")
-            spyder.run(VARIABLES)
-            spyder.run("df['mass']")
-            token = (own_home / "mcp-token").read_text()
-            makers = {"Silkline": lambda: Caller(port, token), "Peer": lambda: Caller(peer_port)}
-            time.sleep(5)  # Spyder's language server reads the project
-            rows = compare(*(make() for make in makers.values()), runs)
+        with Spyder(home, display, hands=HANDS, environment={"PYTHONPATH": str(home / "peer")}) as spyder:
+            for files in PROJECT_FILES:
+                write_project(project := home / f"project_{files}", files)
+                open_project(spyder, project)
+                tables[files] = compare(project, *(make() for make in makers.values()), *idlers, runs)
             crowds = [crowd(spyder, name, make) for name, make in makers.items()]
-    return rows, crowds, [asyncio.run(seconds_to_list(project, own_home)) for _ in range(5)]
+    return tables, crowds, [asyncio.run(seconds_to_list(project, own_home)) for _ in range(5)]
 
 
 def main():
@@ -174,9 +211,11 @@ def main():
     parser.add_argument("--runs", type=int, default=15, help="calls of each tool, after the first")
     runs = parser.parse_args().runs
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, virtual_display() as display:
-        rows, crowds, starts = measure(Path(home), display, runs)
+        tables, crowds, starts = measure(Path(home), display, runs)
     print_machine()
-    print_table(f"Median of {runs} calls, ms", ["Tool", "Silkline", "Peer", "Times faster"], rows)
+    columns = ["Tool", "Silkline", "Peer", "Times faster", "The client alone", "Floor", "Times faster at the floor"]
+    for files, rows in tables.items():
+        print_table(f"{files:,} files: median of {runs} calls, ms", columns, rows)
     stalls = ["Spyder's longest stall", "The dock's longest stall", "The panel's median request", "Its slowest"]
     print_table(f"{CLIENTS} clients for {LOAD_SECONDS} seconds, ms", ["Server", "Calls", *stalls], crowds)
     print(f"`silkline mcp` lists its tools after {statistics.median(starts):.2f} s (slowest: {max(starts):.2f} s).")

@@ -39,7 +39,8 @@ async def test_an_edit_needs_its_own_preview_an_unchanged_file_and_a_yes(user, f
         await user.do(p.AnswerApproval(approval=approval.id, answer="once"))
         assert "changed" in await applying
     assert file.read_text() == "x = 5\n"
-    assert user.activity[-1].failed
+    assert "`apply_file_edit` in vain" in user.activity[-1].text
+    assert not any(one.failed for one in user.activity)  # which would raise an alert in the panel
 
 
 async def test_a_grant_covers_one_power_of_one_client_until_it_disconnects(user, file):
@@ -95,6 +96,7 @@ async def test_an_unanswered_question_lapses_and_with_no_panel_none_is_asked(use
         edit = await agent.edit(**INSERT)
         assert "Nobody answered" in await agent.fails("apply_file_edit", **edit)
         assert user.mcp.approvals == []
+        assert ["had no answer" in one.text for one in user.activity if one.failed] == [True]
         user.client.close()
         assert "no Silkline panel is open" in await agent.fails("apply_file_edit", **edit)
     assert file.read_text() == TEXT

@@ -85,6 +85,7 @@ async def test_an_agent_runs_a_function_answers_its_fake_and_reads_the_recording
         assert "shop.test" in ran["intercepted"][0]["call"]
 
         await user.do(m.ChangeSettings(auto_check=True))  # the project's standing permission
+        assert "invented nothing" in await agent.fails("answer_value", expression="tax", value="10")
         again = await agent.does("answer_value", expression=ran["invented"][0]["expression"], value="10")
         assert (again["outcome"], again["value"]) == ("returned", "13.0")
         watch = await agent.does("query_recording", question="watch", expression="amount")
@@ -95,6 +96,19 @@ async def test_an_agent_runs_a_function_answers_its_fake_and_reads_the_recording
         own = await agent.does("find_edge_cases", **call, cases=[{"title": "None", "inputs": {"prices": "[]"}}])
         assert ([one["title"] for one in own["cases"]], own["unreached_lines"]) == (["Typical inputs", "None"], [10])
         assert "total" in await agent.fails("run_function", path="shop.py", function="totl")
+
+
+async def test_a_long_watch_comes_in_pages_and_a_broken_file_is_named(user, tmp_path):
+    (tmp_path / "a.py").write_text("def count():\n    for n in range(450):\n        pass\n")
+    (tmp_path / "b.py").write_text("def (:\n")
+    async with over_http(await user.open_http()) as agent:
+        assert "syntax error on line 1" in await agent.fails("run_function", path="b.py", function="f")
+        await user.answering(agent.does("run_function", path="a.py", function="count"))
+        seen, page = [], {"next_page": {}}
+        while page["next_page"] is not None:
+            page = await agent.does("query_recording", question="watch", expression="n", **page["next_page"])
+            seen.append([int(one["value"]) for one in page["answer"]["changes"]])
+    assert seen == [list(range(200)), list(range(200, 400)), list(range(400, 450))]
 
 
 async def test_tests_run_after_a_yes_and_stop_when_the_client_gives_up(user, tmp_path):

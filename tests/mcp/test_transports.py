@@ -32,7 +32,7 @@ async def test_with_no_backend_the_command_serves_the_folder_and_does_only_what_
         assert set(tools) >= {*SHARED.split(), *OURS.split()}
         assert all(tool.output_schema["type"] == "object" for tool in tools.values())
         destructive = {name for name, tool in tools.items() if tool.annotations.destructive_hint}
-        assert destructive == {"apply_file_edit", "execute_console_code", "run_tests"}
+        assert destructive == {"apply_file_edit", "propose_edits", "execute_console_code", "run_tests"}
         assert tools["preview_file_edit"].annotations.read_only_hint
         assert not tools["run_function"].annotations.read_only_hint
 
@@ -101,7 +101,7 @@ async def test_a_backend_with_no_port_is_reached_through_a_private_socket(tmp_pa
     assert ports() <= before
     async with over_stdio(tmp_path) as agent:
         await agent.does("get_consoles")
-        assert user.activity[-1].text == "Test agent: Looked at the consoles"
+        await until(lambda: "Test agent: Looked at the consoles" in [one.text for one in user.activity])
         await doors.close()
         await workbench.close()
     assert not path.parent.exists()

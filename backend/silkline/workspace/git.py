@@ -107,7 +107,7 @@ async def _vet(root: Path) -> _Vetted:
     if not root.is_relative_to(top):
         raise Refused("This repository keeps its files outside the project.", WITHOUT_GIT)
     listed = os.fsdecode(await git.run(root, (), "config", "--list", "--name-only", "--show-origin", "-z")).split("\0")
-    origins, keys = {root / one.removeprefix("file:") for one in listed[:-1:2]}, listed[1::2]
+    origins, keys = {root / one.removeprefix("file:") for one in listed[::2] if one.startswith("file:")}, listed[1::2]
     filters = {key.rpartition(".")[0] for key in keys if key.startswith("filter.") and key.count(".") > 1}
     if any("=" in name for name in filters):  # `-c` cannot name such a filter
         raise Refused("This repository has a filter that cannot be turned off, so Git is not run in it.", WITHOUT_GIT)

@@ -14,6 +14,7 @@ from silkline.workspace.policy import Policy, is_environment, not_text
 LARGEST_FILE = 32 * 2**20
 MOST_ENTRIES = 500_000
 _PYTHON = (".py", ".pyw", ".pyi", ".ipy")
+_NAME = attrgetter("name")
 _FIRST_READ = 2**16
 # Opening a pipe would otherwise wait for ever, and Windows would change the line ends.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -32,17 +33,17 @@ def walk(policy: Policy, subdir: str = "", glob: str = "") -> Iterator[tuple[str
         entries = _entries(folder)
         if (seen := seen + len(entries)) > MOST_ENTRIES:
             raise BadInput(f"There are over {MOST_ENTRIES:,} files here.", "Name a smaller folder as `subdir`.")
-        if prefix != top and is_environment(entry.name for entry in entries):
+        if prefix != top and is_environment(map(_NAME, entries)):
             continue
         folders = []
         for entry in entries:
-            label = prefix + entry.name
+            label = prefix + (name := entry.name)
             if entry.is_file(follow_symlinks=False):
-                if policy.lists_file(folder, entry.name) and (matches is None or matches(label, top)):
+                if policy.lists_file(folder, name) and (matches is None or matches(label, top)):
                     yield label, entry.path
             elif entry.is_dir(follow_symlinks=False):
                 # A junction on Windows counts as a folder, and can lead anywhere.
-                if policy.opens_folder(folder, entry.name) and (os.name != "nt" or _is_real(entry.path)):
+                if policy.opens_folder(folder, name) and (os.name != "nt" or _is_real(entry.path)):
                     folders.append((label + "/", entry.path))
             elif os.path.isfile(entry.path) and (matches is None or matches(label, top)):
                 with suppress(Refused):
@@ -93,7 +94,7 @@ def _rest(descriptor: int, path: str) -> bytes:
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:
     with suppress(OSError), os.scandir(folder) as entries:
-        return sorted(entries, key=attrgetter("name"))
+        return sorted(entries, key=_NAME)
     return []
 
 

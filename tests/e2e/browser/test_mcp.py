@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,8 +36,15 @@ def test_an_agent_is_approved_refused_listed_and_set_up(port, panel, project, tm
         assert "said no" in testing.result()
 
         panel.choose("Outside agents (MCP)")
+        expect(page.get_by_role("alert")).to_have_count(0)  # a refusal is no failure
         connected = page.get_by_role("list", name="Connected agents")
         expect(connected).to_contain_text("Test agent is connected over stdio. Allowed: edits.")
+        with socket.create_server(("127.0.0.1", port)):
+            page.get_by_label("Also serve HTTP").click()
+            expect(page.get_by_role("alert").filter(has_text=f"Port {port} is already in use")).to_be_in_viewport()
+            page.screenshot(path=tmp_path / "taken.png")
+            page.get_by_label("Also serve HTTP").click()
+            expect(page.locator(".mcp-settings")).not_to_contain_text("already in use")
         page.get_by_label("Also serve HTTP").click()
         expect(page.get_by_text(f"http://127.0.0.1:{port}/mcp")).to_be_visible()
         page.screenshot(path=tmp_path / "settings.png")

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -98,6 +99,17 @@ async def test_a_filter_that_is_set_up_after_the_first_call_does_not_run_either(
     assert not (project / "ran").exists()
     git(project, "diff")
     assert (project / "ran").exists()
+
+
+async def test_a_later_call_starts_git_once_and_sees_a_new_change(parts, project, monkeypatch):
+    for name in ("HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(project.parent))
+    commit(project, {"a.py": "x = 1\n"})
+    assert (await call(parts, "git_status")).changes == []
+    write(project, {"b.py": ""})
+    monkeypatch.setattr(subprocess, "Popen", started := Mock(wraps=subprocess.Popen))
+    assert [one.path for one in (await call(parts, "git_status")).changes] == ["b.py"]
+    assert started.call_count == 1
 
 
 async def test_a_repository_that_moves_its_files_away_is_noticed_at_once(parts, project):

@@ -154,7 +154,7 @@ class PythonEnvironment(Result):
 async def get_environment(context: ToolContext, given: InConsole) -> PythonEnvironment:
     """The console's Python, its working folder, the versions of its imported libraries, and its GPUs."""
     console = context.console(given.shell_id)
-    found = Environment.model_validate(await console.ask("environment"))
+    found = Environment.model_validate(await console.ask("description"))
     gpus = await console.ask("inspect", name="accelerators", frame=None, expressions=[], options={})
     return PythonEnvironment(
         python=found.version,

@@ -5,9 +5,10 @@ from typing import Any, Literal
 from pydantic import Field
 
 from silkline.assist.tools.context import ToolContext
-from silkline.assist.tools.tool import Arguments, Result, tool
+from silkline.assist.tools.tool import Arguments, Page, tool
 from silkline.protocol.errors import BadInput, Refused
 
+CHANGES_PER_PAGE = 200
 _TAKES = {
     "state": ("step",),
     "watch": ("expression", "step", "after"),
@@ -21,10 +22,10 @@ class Question(Arguments):
     question: Literal["state", "watch", "origin", "parts", "lines"] = "state"
     step: int | None = Field(None, ge=1, description="By default the failing step, or the end")
     expression: str = Field("", max_length=500, description="A name, attribute or item")
-    after: int = Field(0, ge=0, description="For a watch that was cut: its last step")
+    after: int = Field(0, ge=0, description="For a watch: the step to go on from")
 
 
-class Answer(Result):
+class Answer(Page):
     outcome: str
     steps: int
     step: int
@@ -44,4 +45,16 @@ async def query_recording(context: ToolContext, given: Question) -> Answer:
     step = given.step or (result.steps + 1 if result.outcome == "returned" else await run.opening_step())
     arguments = {"step": step, "expression": given.expression, "after": given.after}
     answer = await run.query(given.question, **{name: arguments[name] for name in _TAKES[given.question]})
-    return Answer(outcome=result.outcome, steps=result.steps, step=step, answer=answer)
+    page = _page_of_changes(answer) if given.question == "watch" else {"answer": answer}
+    return Answer(outcome=result.outcome, steps=result.steps, step=step, **page)
+
+
+def _page_of_changes(watch: dict[str, Any]) -> dict[str, Any]:
+    shown = watch["changes"][:CHANGES_PER_PAGE]
+    cut = watch["cut"] or len(shown) < len(watch["changes"])
+    after = shown[-1]["step"] if cut and shown else None
+    return {
+        "answer": watch | {"changes": shown, "cut": cut},
+        "cut": cut,
+        "next_page": {"after": after} if after else None,
+    }

@@ -78,7 +78,8 @@ class Tool:
         try:
             result = await self.work(context, self._parse(arguments))
         except SilklineError as error:
-            raise type(error)(context.redact(error.problem.message), error.problem.next_step or _GO_ON) from error
+            kind = next(one for one in type(error).__mro__ if one.__module__ == SilklineError.__module__)
+            raise kind(context.redact(error.problem.message), error.problem.next_step or _GO_ON) from error
         data = result.model_dump()
         whole = "\n".join(_texts(data))  # most results need no cleaning, which one look at all their text shows
         if await by_size(len(whole), _cleaned, whole, context.redact) == whole:

@@ -31,6 +31,7 @@ class Doors:
         self._mcp = mcp
         self._token_file = home / "mcp-token"
         self._lifetime = ExitStack()
+        self._own_port: int | str
         listener, self._own_port = (None, address.port) if address else listen_privately(self._lifetime)
         self._announcement = Announcement(home, self._own_port)
         self._sessions: Sessions | None = None

@@ -31,8 +31,7 @@ class Client:
         self.name = plain.strip() or "An agent"
 
     def describe(self) -> McpClient:
-        known = {name: getattr(self, name) for name in McpClient.model_fields}
-        return McpClient(**known | {"granted": sorted(self.granted)})
+        return McpClient.model_validate(vars(self) | {"granted": sorted(self.granted)})
 
 
 class Approve(Protocol):
@@ -75,6 +74,7 @@ class Approvals:
         try:
             is_approved = await asyncio.wait_for(answer, ANSWER_SECONDS)
         except TimeoutError:
+            self._parts.board.note(f"{client.name} asked to {wish}, but had no answer. Nothing was done.", failed=True)
             advice = "Ask the user to watch Silkline's panel, then call again."
             raise Refused(f"Nobody answered in {ANSWER_SECONDS} seconds, so nothing was done.", advice) from None
         finally:

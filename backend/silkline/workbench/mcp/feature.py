@@ -16,6 +16,7 @@ from silkline.workbench.mcp.visit import Visit
 from silkline.workbench.parts import Parts
 
 LONGEST_NOTE = 300
+ANSWER_FIRST_SECONDS = 0.001  # telling the panels of a read takes about as long as the read
 
 
 class Doors(Protocol):
@@ -65,22 +66,26 @@ class Mcp:
         note, called = self._parts.board.note, f"`{name}`" if name in TOOLS else "a tool"
         try:
             tool = find_tool(name, read_only=False)
-            settings = self._parts.settings.current.mcp  # another Silkline may have changed them
-            if not settings.enabled or (client.transport == "http" and not settings.http):
+            settings = self._parts.settings.current  # another Silkline may have changed them
+            if not settings.mcp.enabled or (client.transport == "http" and not settings.mcp.http):
                 raise Refused("Silkline's MCP server is turned off.", "The user can turn it on under Outside agents.")
-            result = await self._visits[client].run(tool, arguments)
+            result = await self._visits[client].run(tool, arguments, settings)
         except asyncio.CancelledError:
             note(f"{client.name} stopped waiting for {called}", failed=True)
             raise
         except Exception as error:
             problem = problem_of(error)
-            note(f"{client.name} called {called}: {problem.message[:LONGEST_NOTE]}", failed=True)
-            # Only our own errors are redacted. Another's text can hold anything.
-            said = (
-                problem.message if isinstance(error, SilklineError) else f"Silkline failed with {type(error).__name__}."
-            )
+            # Agents guess and are refused all the time, so only a fault of Silkline's own alerts the user.
+            is_fault = not isinstance(error, SilklineError)
+            note(f"{client.name} called {called} in vain: {problem.message[:LONGEST_NOTE]}", failed=is_fault)
+            # A fault's text has not been redacted.
+            said = f"Silkline failed with {type(error).__name__}." if is_fault else problem.message
             raise SilklineError(said, problem.next_step) from error
-        note(f"{client.name}: {tool.line(arguments)}")
+        line = f"{client.name}: {tool.line(arguments)}"
+        if tool.read_only:
+            asyncio.get_running_loop().call_later(ANSWER_FIRST_SECONDS, note, line)
+        else:
+            note(line)
         return result
 
     def catch_up(self) -> list[ServerMessage]:

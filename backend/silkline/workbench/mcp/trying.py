@@ -73,6 +73,13 @@ class Trying:
     async def answer_value(self, context: ToolContext, given: t.Answering) -> t.Ran:
         if (latest := self._latest) is None:
             raise NotFound("You have not run a function yet.", "Call run_function, which takes `values` too.")
+        known = [
+            *latest.values,
+            *(one.expression for one in (self.recording.result.invented if self.recording else [])),
+        ]
+        if not any(given.expression in one for one in known):
+            advice = "Copy an expression from `invented`, or call run_function with `values`."
+            raise NotFound(f"The last run invented nothing for {given.expression[:200]}.", advice)
         values = latest.values | {given.expression: given.value}
         return await self.run_function(context, latest.model_copy(update={"values": values}))
 

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from silkline.assist.tools.context import Recording
 from silkline.assist.tools.tool import Given, Result, Tool
 from silkline.protocol.errors import NotFound, Refused
+from silkline.protocol.settings import Settings
 from silkline.workbench.mcp.clients import Approvals, Client
 from silkline.workbench.mcp.undoing import Edits
 from silkline.workbench.parts import Parts
 from silkline.workbench.tooling.context import Context
+from silkline.workspace.policy import Policy
 
 if TYPE_CHECKING:
     from silkline.workbench.mcp.actions import Actions
@@ -27,10 +29,11 @@ class Visit:
         self._approve = partial(approvals.require, client)
         self._write = partial(edits.make, client.name)
 
-    async def run(self, tool: Tool, arguments: Given) -> Result:
+    async def run(self, tool: Tool, arguments: Given, settings: Settings) -> Result:
+        """A tool that only looks keeps to these settings. Others can wait for long, and read them afresh."""
         self._calls.add(call := asyncio.current_task())
         try:
-            return await tool.run(_AgentContext(self), arguments)
+            return await tool.run(_AgentContext(self, settings if tool.read_only else None), arguments)
         finally:
             self._calls.remove(call)
 
@@ -50,13 +53,18 @@ class Visit:
 
 
 class _AgentContext(Context):
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Visit, settings: Settings | None) -> None:
         super().__init__(visit.parts, console=None, may_see_values=True, card=None)
         self._visit = visit
         # With no project the root follows the editor's open file, which may be in some other folder altogether.
         own, root = visit.folder, self._root
         if own and not (root and (root.is_relative_to(own) or own.is_relative_to(root))):
             self._root = own
+        self._policy = Policy(self._root, settings.tools.file_access, True, self._private) if settings else None
+
+    @property
+    def policy(self) -> Policy:
+        return self._policy or super().policy
 
     async def buffers(self) -> dict[str, str]:
         """They go into the sandbox too, where the agent's own code could read them."""
