@@ -1,5 +1,6 @@
 """The commands and their options. Each imports what it needs when it runs, to keep every start short."""
 
+import atexit
 import gc
 import os
 import shutil
@@ -200,6 +201,7 @@ def install(
 def _hurry() -> None:
     """For a command whose time is mostly imports, some of them in a thread while the sandbox starts."""
     gc.disable()
+    atexit.register(gc.freeze)  # Python collects once more as it exits, even so
     sys.setswitchinterval(0.0002)
 
 

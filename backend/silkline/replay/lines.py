@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 
 class Edit(NamedTuple):
     """Items of an old sequence, and those that took their place. Either range may be empty."""
@@ -14,6 +12,8 @@ class Edit(NamedTuple):
 
 
 def edits_between(old: Sequence[str], new: Sequence[str], first: int = 0) -> list[Edit]:
+    from rapidfuzz.distance import Indel
+
     edits = []
     old_start = new_start = first
     for block in Indel.opcodes(old, new).as_matching_blocks():  # the last is empty, at both ends

@@ -23,9 +23,12 @@ from silkline.sandbox.worker import Worker, fork
 
 START_SECONDS = 120
 # The cache and the redirection come first, so that they hold for all that is imported afterwards.
+# Collecting would slow the imports and find next to nothing. `serve` turns it on again.
 _PROGRAM = """\
 import sys
 at_start = set(sys.modules)
+import gc
+gc.disable()
 load = {loader}
 load("sandboxed.bytecode").use_cache({bytecode!a})
 load("sandboxed.redirect").install()

@@ -2,39 +2,36 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from silkline.diagnose.engine import Result, all_rules
-from silkline.kernels.interpreter import describe_interpreter
 from silkline.kernels.script import ScriptRun
 from silkline.protocol.agent import Emit, Turn, TurnResult
 from silkline.protocol.cards import Check
 from silkline.protocol.conversation import LanguageModel
-from silkline.protocol.errors import NeedsConsent, Refused, SilklineError
+from silkline.protocol.errors import NeedsConsent, Refused
 from silkline.protocol.evidence import Evidence
-from silkline.replay import Checker, warm_up
-from silkline.runtime.sources import read_source
-from silkline.sandbox.sandbox import Sandbox
+from silkline.replay import Checker
+from silkline.store.home import silkline_home
 from silkline.store.settings import SettingsStore
 from silkline.workbench.diagnosing import investigate
+from silkline.workbench.head_start import HeadStart
 from silkline.workbench.permission import require_permission
 from silkline.workbench.search import Attempt, search
 
 
 class ScriptHelp:
-    def __init__(self, script: ScriptRun, home: Path) -> None:
+    def __init__(self, script: ScriptRun, start: HeadStart) -> None:
         self._script = script
-        self._sandbox = Sandbox(home)
-        self.settings = SettingsStore(home)
-        self._home = home
-        self._warming: asyncio.Task[None] | None = None
+        self._start = start
+        self._sandbox = start.sandbox
+        self._home = silkline_home()
+        self.settings = SettingsStore(self._home)
         self._has_agreed: bool | None = None
 
-    async def diagnose(self, python: str, file: str) -> tuple[Evidence, Result] | None:
-        """Waits for the script to end. Meanwhile the rules load and the sandbox imports the script's libraries."""
-        self._warming = asyncio.create_task(self._warm(python, file))
+    async def diagnose(self) -> tuple[Evidence, Result] | None:
+        """Waits for the script to end. Meanwhile the rules load."""
         evidence, _ = await asyncio.gather(self._script.failure(), asyncio.to_thread(all_rules))
         return (evidence, await investigate(evidence, self._script)) if evidence else None
 
@@ -77,11 +74,4 @@ class ScriptHelp:
         return None
 
     async def close(self) -> None:
-        if self._warming:
-            self._warming.cancel()
-            await asyncio.wait([self._warming])
-        await self._sandbox.close()
-
-    async def _warm(self, python: str, file: str) -> None:
-        with suppress(SilklineError):  # only a head start: a check says why if it cannot run
-            await warm_up(self._sandbox, await describe_interpreter(python, None, file), [read_source(file)])
+        await self._start.close()

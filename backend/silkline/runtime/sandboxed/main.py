@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import functools
+import gc
 import importlib
 import os
 import queue
@@ -61,6 +62,8 @@ def _warm_up(setup: dict[str, Any], guard: Guard) -> dict[str, Any]:
     guard.writable = [setup["bytecode"]]
     _use(Scratch(setup["folder"], []))
     preload.preload(setup["imports"])
+    gc.freeze()  # a job's collections would otherwise go through all this, and in a fork copy every page
+    gc.enable()
     redirect.use(None)
     sys.dont_write_bytecode = True
     return {"pid": os.getpid(), "stamps": stamps}

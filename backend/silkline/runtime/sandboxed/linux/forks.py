@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import socket
@@ -11,7 +10,6 @@ from contextlib import suppress
 
 def fork_on_request(requests: socket.socket) -> tuple[socket.socket, int]:
     """Returns only in a child, with its channel and its output. The parent ends when the backend does."""
-    gc.freeze()  # a child's collections would otherwise copy every page
     children: set[int] = set()
     while True:
         _, descriptors, _, _ = socket.recv_fds(requests, 1, 2)

@@ -1,0 +1,33 @@
+"""Gets the sandbox ready while a script runs. It imports little, so that it can begin before the rest is loaded."""
+
+import asyncio
+from contextlib import suppress
+from functools import cached_property
+
+from silkline.kernels.interpreter import describe_interpreter
+from silkline.protocol.errors import SilklineError
+from silkline.replay.libraries import warm_up
+from silkline.runtime.sources import read_source
+from silkline.sandbox.sandbox import Sandbox
+from silkline.store.home import silkline_home
+
+
+class HeadStart:
+    def __init__(self, python: str, file: str) -> None:
+        self._warming = asyncio.create_task(self._warm(python, file))
+
+    @cached_property
+    def sandbox(self) -> Sandbox:
+        return Sandbox(silkline_home())
+
+    async def close(self) -> None:
+        self._warming.cancel()
+        await asyncio.wait([self._warming])
+        await self.sandbox.close()
+
+    async def _warm(self, python: str, file: str) -> None:
+        with suppress(SilklineError):  # a check says why if it cannot run
+            sandbox = self.sandbox
+            layer = asyncio.to_thread(lambda: sandbox.layer)
+            environment, _ = await asyncio.gather(describe_interpreter(python, None, file), layer)
+            await warm_up(sandbox, environment, [read_source(file)])
