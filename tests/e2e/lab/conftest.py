@@ -62,4 +62,4 @@ def lab(shared_lab):
     shared_lab.page.on("pageerror", note)
     yield shared_lab
     shared_lab.page.remove_listener("pageerror", note)
-    assert faults == []
+    assert not faults, "\n".join(faults)

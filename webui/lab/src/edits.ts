@@ -1,8 +1,10 @@
 // Edits open files and cells through their shared models, so that undo and collaborators follow.
+import { Text } from "@codemirror/state";
 import type { ISharedNotebook, IYText } from "@jupyter/ydoc";
+import { type CodeMirrorEditor, ySyncAnnotation, ySyncFacet } from "@jupyterlab/codemirror";
 import { NotebookPanel } from "@jupyterlab/notebook";
 import type { BufferEdit } from "../../src/protocol";
-import type { Document, Documents } from "./documents";
+import type { Buffer, Document, Documents } from "./documents";
 import { cellAddress, nameOf, splitAddress } from "./paths";
 import { Refusal } from "./refusal";
 import { hashOf, replacements } from "./text";
@@ -38,8 +40,23 @@ function planChange(documents: Documents, { path, sha256, edits, remove }: Buffe
     const [notebook, id] = [document.context.model.sharedModel, cell.model.id];
     return () => notebook.deleteCell(indexOf(notebook, id));
   }
-  const changes = replacements(model.getSource(), edits).reverse();
-  return () => model.transact(() => changes.forEach(({ start, end, text }) => model.updateSource(start, end, text)));
+  return () => {
+    if (cell && model.getSource().includes("\r\n")) dropCarriageReturns(buffer);
+    const changes = replacements(model.getSource(), edits).reverse();
+    model.transact(() => changes.forEach(({ start, end, text }) => model.updateSource(start, end, text)));
+  };
+}
+
+/** Lab takes CRLF out of a file as it loads, but not out of a cell, whose editor then shows each edit in the wrong place. */
+function dropCarriageReturns({ model, editor }: Buffer): void {
+  const source = model.getSource();
+  const view = (editor as CodeMirrorEditor | null)?.editor;
+  // The editor gets them first, unknown to the model, so that it can follow their removal.
+  view?.dispatch({
+    changes: { from: 0, to: view.state.doc.length, insert: Text.of(source.split("\n")) },
+    annotations: ySyncAnnotation.of(view.state.facet(ySyncFacet)),
+  });
+  model.transact(() => model.setSource(source.replaceAll("\r\n", "\n")), false);
 }
 
 function planNewCell(documents: Documents, { path, edits, new_below }: BufferEdit, earlier: BufferEdit[]): () => void {

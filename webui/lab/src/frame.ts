@@ -54,7 +54,11 @@ export class Frame extends Widget {
   }
 
   private load(): void {
-    this.iframe.src = `${PANEL_URL}?theme=${currentTheme().dark ? "dark" : "light"}`;
+    const query = new URLSearchParams({ theme: currentTheme().dark ? "dark" : "light" });
+    // On a Hub all users' pages can share one origin. The token shows that this one is the owner's.
+    const xsrf = /(?:^|; )_xsrf=([^;]*)/.exec(document.cookie)?.[1];
+    if (xsrf) query.set("_xsrf", xsrf);
+    this.iframe.src = `${PANEL_URL}?${query}`;
     this.node.replaceChildren(this.iframe);
   }
 }

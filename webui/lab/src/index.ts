@@ -10,6 +10,8 @@ import { Documents } from "./documents";
 import { Host, IHost } from "./host";
 import { Link } from "./link";
 import { Pane } from "./pane";
+import { replay } from "./replay";
+import { writing } from "./writing";
 
 const host: JupyterFrontEndPlugin<Host> = {
   id: "silkline:host",
@@ -35,4 +37,4 @@ const host: JupyterFrontEndPlugin<Host> = {
   },
 };
 
-export default [host];
+export default [host, writing, replay];

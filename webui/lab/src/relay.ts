@@ -5,6 +5,7 @@ import type { Link } from "./link";
 /** Passes messages between the backend and kernels that it cannot reach, such as those behind a gateway. */
 export class Relay {
   private readonly connections = new Map<string, Kernel.IKernelConnection>();
+  private readonly unsent: KernelMessage[] = [];
   private readonly unanswered = new Set<string>();
 
   constructor(
@@ -17,6 +18,7 @@ export class Relay {
 
   stopAll(): void {
     for (const id of this.connections.keys()) this.stop(id);
+    this.unsent.length = 0;
     this.unanswered.clear();
   }
 
@@ -34,6 +36,7 @@ export class Relay {
       if (this.connections.get(id) !== kernel) return;
       const content = { execution_state: status === "connected" ? "starting" : "dead" };
       this.toBackend(id, { channel: "iopub", header: { msg_type: "status" }, parent_header: {}, metadata: {}, content });
+      for (const message of this.unsent.splice(0)) this.toKernel(message);
     });
   }
 
@@ -47,9 +50,12 @@ export class Relay {
     this.link.send({ type: "kernel_message", console: id, ...parts });
   }
 
-  private toKernel({ console: id, channel, header, parent_header, metadata, content }: KernelMessage): void {
+  private toKernel(request: KernelMessage): void {
+    const { console: id, channel, header, parent_header, metadata, content } = request;
     const kernel = this.connections.get(id);
-    if (!kernel || kernel.isDisposed || kernel.status === "dead") return;
+    if (!kernel || kernel.isDisposed || kernel.status === "dead" || kernel.connectionStatus === "disconnected") return;
+    // Lab would queue most messages by itself, but throws for a request for the kernel's info.
+    if (kernel.connectionStatus === "connecting") return void this.unsent.push(request);
     const message: unknown = { channel, header, parent_header, metadata, content, buffers: [] };
     this.unanswered.add(String(header.msg_id));
     const future =

@@ -22,9 +22,9 @@ export function hashOf(source: string): string {
   return bytesToHex(sha256(utf8ToBytes(plainText(source))));
 }
 
-/** The protocol's position for an offset into the source. */
+/** The protocol's position for an editor's offset, in which a CRLF counts as one. */
 export function charactersBefore(source: string, offset: number): number {
-  return [...plainText(source.slice(0, offset))].length;
+  return [...plainText(source.replaceAll("\r\n", "\n").slice(0, offset))].length;
 }
 
 /** Turns line edits into replacements in the source, with the line end that it uses. */
