@@ -1,4 +1,5 @@
 import asyncio
+import os
 import socket
 import threading
 
@@ -72,13 +73,14 @@ async def test_a_bad_answer_is_unavailable(sent, message):
 
 async def test_both_sides_of_a_rendezvous_need_the_invitation():
     rendezvous = Rendezvous()
-    port, greeting, password = rendezvous.invitation.split()
+    place, greeting, password = rendezvous.invitation.rsplit(" ", 2)
+    assert os.stat(os.path.dirname(place)).st_mode & 0o077 == 0
     async with rendezvous.callers() as next_caller:
         with pytest.raises(ConnectionError):
-            await asyncio.to_thread(blocking.dial, f"{port} {'0' * 32} {password}")
+            await asyncio.to_thread(blocking.dial, f"{place} {'0' * 32} {password}")
         assert not rendezvous.was_called
         with pytest.raises(ConnectionError):
-            await asyncio.to_thread(blocking.dial, f"{port} {greeting} {'0' * 32}")
+            await asyncio.to_thread(blocking.dial, f"{place} {greeting} {'0' * 32}")
         channel = await next_caller()
         with pytest.raises(Unavailable, match="ended"):
             await channel.receive()

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from contextlib import asynccontextmanager
 
 import psutil
@@ -149,6 +150,12 @@ async def test_a_local_file_with_the_same_path_is_never_touched(server):
         excerpt = (await desk.panel.do(m.Jump(card=card.id, location=card.error.location))).excerpt
         assert excerpt.lines == text.splitlines()
 
+        # A module that is in no frame is asked for later. Its fixes cannot be written either.
+        source = await workbench.parts.consoles.probe(notebook.kernel).ask(
+            "inspect", name="module_source", frame=None, expressions=[], options={"module": "helper"}
+        )
+        assert (source["text"], source["path"]) == (text, None) and not os.path.isabs(source["name"])
+
         card = await desk.fail("import json; json.loads('{')")
         await desk.panel.send(m.Jump(card=card.id, location=card.traces[0].steps[-1].location))
         assert desk.editor.opened == []
@@ -169,8 +176,7 @@ async def test_a_servers_kernel_on_this_computer_can_be_checked_and_opens_no_por
         await until(lambda: states(desk.panel) == ["idle"])
         card = await desk.fail("prices = {'tea': 3}\nprices['Tea']")
         assert card.can_check
-        accepted = {end.laddr for end in psutil.Process().net_connections("unix")}
-        assert any(place.endswith("/call") for place in accepted)
+        assert any(end.laddr.endswith("/call") for end in psutil.Process().net_connections("unix"))
 
 
 async def test_kernels_come_and_go_and_so_does_the_server(tmp_path):

@@ -71,8 +71,8 @@ class Watcher:
         self._cell_failed = False
         self._life = os.urandom(4).hex()
         self._errors_seen = 0
-        self._failed_request: str | None = None
-        self._was_silent = False
+        self._last_address = 0
+        self._last_request: dict[str, Any] = {}  # the one that gave the error at that address
         self._asked = threading.Event()
         self._answering = threading.Lock()
         for name in ("showtraceback", "showsyntaxerror"):
@@ -88,17 +88,19 @@ class Watcher:
 
     def greeting(self) -> dict[str, Any]:
         error = getattr(sys, "last_value", None)
-        is_news = self.is_failure(error) and not self._was_silent
-        return {"landmarks": landmarks(), "existing": self.report(error) if is_news else {}}
+        # An error in a front end's question is kept by IPython, but never shown.
+        request = self._last_request if id(error) == self._last_address else {}
+        is_news = self.is_failure(error) and not request.get("silent")
+        return {"landmarks": landmarks(), "existing": self.report(error, request.get("id")) if is_news else {}}
 
     def forget(self, backend: Backend) -> None:
         with contextlib.suppress(ValueError):
             self.backends.remove(backend)
 
-    def report(self, error: Any, seconds: float | None = None) -> dict[str, Any]:
+    def report(self, error: Any, request: str | None, seconds: float | None = None) -> dict[str, Any]:
         reply = self._answer_about(error, {"op": "evidence"})
         lines = [] if "result" in reply else traceback.format_exception(type(error), error, error.__traceback__)
-        about = {"life": self._life, "number": self._errors_seen, "request": self._failed_request}
+        about = {"life": self._life, "number": self._errors_seen, "request": request}
         return {**reply, **about, "seconds": seconds, "text": "".join(lines)}
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -157,17 +159,20 @@ class Watcher:
             return
         # Whatever happens here, Ctrl+C included, the user must still get their traceback.
         with contextlib.suppress(BaseException):
-            request = self.shell.kernel.get_parent("shell")
+            message = self.shell.kernel.get_parent("shell")
+            request = {
+                "id": message.get("header", {}).get("msg_id"),
+                "silent": message.get("content", {}).get("silent"),
+            }
             self._errors_seen += 1
-            self._failed_request = request.get("header", {}).get("msg_id")
-            self._was_silent = bool(request.get("content", {}).get("silent"))
-            if not self.is_failure(error) or self._was_silent:
+            self._last_address, self._last_request = id(error), request
+            if not self.is_failure(error) or request["silent"]:
                 return
             seconds = None if self._cell_started is None else time.perf_counter() - self._cell_started
             is_first, self._cell_failed = not self._cell_failed, True
             if all(backend.is_full() for backend in self.backends):
                 return
-            report = self.report(error, seconds)
+            report = self.report(error, request["id"], seconds)
             for backend in list(self.backends):
                 backend.tell(report)
             if is_first:
