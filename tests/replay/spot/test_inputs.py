@@ -118,6 +118,20 @@ def test_edge_cases_reach_every_branch():
     assert {call(target, case.inputs) for case in cases} == {"large", "seventh", "fast", "pair", "negative", "plain"}
 
 
+@pytest.mark.parametrize(
+    ("annotation", "large"),
+    [
+        ("", "[price for price in orders['price'] if price > 100]"),
+        (": pd.DataFrame", "[price for price in orders['price'] if price > 100]"),
+        (": pd.DataFrame", "orders[orders['price'] > 100]"),
+    ],
+)
+def test_edge_cases_reach_a_condition_on_a_column(annotation, large):
+    target = find_target("main.py", f"import pandas as pd\ndef f(orders{annotation}):\n    return len({large})", "f")
+    cases = {one.title: one.inputs for one in edge_cases(target, invent_inputs(target))}
+    assert (call(target, cases["orders has price 101"]), call(target, cases["orders has price 100"])) == (1, 0)
+
+
 @settings(derandomize=True, max_examples=15, deadline=None)
 @given(st.sampled_from(["statistics", "textwrap", "heapq", "shlex", "fractions", "calendar", "graphlib"]), st.data())
 def test_any_function_gets_inputs_that_parse(module, data):

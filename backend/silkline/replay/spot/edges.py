@@ -86,17 +86,30 @@ class _Conditions:
             if type(length) is int and 0 <= length <= LONGEST_SEQUENCE and shape.kind in (*_SEQUENCES, *TEXTS):
                 sized = repr("a" * length) if shape.kind in TEXTS else self._writer.sample(shape, length=length)
                 yield f"has length {length}" if length else "is empty", sized
-        loops = [one for one in self._nodes if isinstance(one, ast.For | ast.comprehension)]
-        for loop in (one for one in loops if ast.unparse(one.iter) == name and shape.kind in _SEQUENCES):
-            for value in self._values(ast.unparse(loop.target), holds):
-                yield (
-                    f"holds {value!r}",
-                    self._writer.holding(shape, [repr(value), *self._writer.items(shape.item)[1:]]),
-                )
-        for key in shape.fields if shape.kind == "record" else ():
-            for value in self._values(f"{name}[{key!r}]", holds):
-                changed = Shape("record", fields=shape.fields | {key: Shape("choice", choices=(repr(value),))})
+        for value in self._items(name, holds) if shape.kind in _SEQUENCES else ():
+            yield f"holds {value!r}", self._holding(shape, value)
+        for key, part in shape.fields.items() if shape.kind in ("record", "frame") else ():
+            for value, choices in self._choices(f"{name}[{key!r}]", shape, part, holds):
+                changed = Shape(shape.kind, fields=shape.fields | {key: Shape("choice", choices=choices)})
                 yield f"has {key} {value!r}", self._writer.sample(changed)
+
+    def _choices(self, field: str, whole: Shape, part: Shape, holds: bool) -> list[tuple[object, tuple[str, ...]]]:
+        """Values for a record's field or a frame's column, each with the sources that the field is then made of."""
+        values, items = self._values(field, holds), self._items(field, holds)
+        if whole.kind == "frame":
+            usable = [] if part.kind in ("date", "datetime") else values + items
+            return [(one, (repr(one), *self._writer.items(part)[1:])) for one in usable]
+        holders = [(one, (self._holding(part, one),)) for one in items if part.kind in _SEQUENCES]
+        return [(one, (repr(one),)) for one in values] + holders
+
+    def _holding(self, shape: Shape, value: object) -> str:
+        return self._writer.holding(shape, [repr(value), *self._writer.items(shape.item)[1:]])
+
+    def _items(self, subject: str, holds: bool) -> list[object]:
+        """As `_values`, for the variable of a loop over the subject."""
+        loops = [one for one in self._nodes if isinstance(one, ast.For | ast.comprehension)]
+        variables = [ast.unparse(one.target) for one in loops if ast.unparse(one.iter) == subject]
+        return [value for variable in variables for value in self._values(variable, holds)]
 
     def _values(self, subject: str, holds: bool) -> list[object]:
         """Those that make each condition on the subject true, or those just on the other side."""
