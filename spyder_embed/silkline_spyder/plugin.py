@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import spyder  # type: ignore[import-untyped]
 from qtpy.QtGui import QIcon
+from spyder.api.config.decorators import on_conf_change  # type: ignore[import-untyped]
 from spyder.api.plugins import Plugins, SpyderDockablePlugin  # type: ignore[import-untyped]
 
 from silkline_spyder.pane import Pane
@@ -58,6 +59,10 @@ class SilklinePlugin(SpyderDockablePlugin):  # type: ignore[misc]
     def update_font(self) -> None:
         if self.host is not None:
             self.host.state.touch()
+
+    @on_conf_change(section="appearance")  # type: ignore[untyped-decorator]
+    def _follow_colours(self, _options: object) -> None:
+        self.update_font()  # the same message has both
 
     def on_close(self, cancelable: bool = False) -> None:
         if self.host is not None:

@@ -22,7 +22,7 @@ def _editor():
 
 def _overlays():
     found = (child for editor in _host().editors.all() for child in editor.children())
-    return [one for one in found if type(one).__name__ == "Overlay" and one.isVisible()]
+    return [one for one in found if type(one).__module__ == "silkline_spyder.writing.overlay" and one.isVisible()]
 
 
 def set_completions(**settings):
@@ -160,3 +160,7 @@ def hidden_lines():
 
 def show_call_tip(signature):
     _editor().show_calltip(signature)
+
+
+def set_scheme(name):
+    CONF.set("appearance", "selected", name)

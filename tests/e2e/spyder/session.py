@@ -51,6 +51,7 @@ class Spyder:
         home,
         display,
         *,
+        python=PYTHON,
         arguments=(),
         settings=(),
         environment=None,
@@ -81,7 +82,7 @@ class Spyder:
         as_root = {"QTWEBENGINE_DISABLE_SANDBOX": "1"} if os.geteuid() == 0 else {}
         with theirs, self.log.open("w") as log:
             self.process = psutil.Popen(
-                [PYTHON, "-P", HERE / "inside.py", json.dumps(options)],
+                [python, "-P", HERE / "inside.py", json.dumps(options)],
                 cwd=home,
                 env=inherited | own | as_root | (environment or {}),
                 stdin=subprocess.DEVNULL,

@@ -59,3 +59,12 @@ def test_the_failing_line_and_its_origin_are_marked_until_the_text_changes(spyde
     spyder.go_to(3)
     spyder.type_text("#")
     assert spyder.marked_code() == []
+
+
+def test_another_colour_scheme_is_reported_at_once(spyder, page):
+    def keyword():
+        return spyder.reported_state()["theme"]["syntax"]["keyword"]
+
+    for scheme in ("monokai", "spyder/dark"):
+        spyder.set_scheme(scheme)
+        wait_for(lambda: keyword() == spyder.colour_of("keyword").lower(), keyword, 20)
