@@ -99,6 +99,12 @@ async def test_the_administrators_locks_hold(hub, model):
     assert other.requests == []
 
 
+def test_a_page_without_the_users_xsrf_token_cannot_frame_the_panel(hub):
+    for query in ("", "?_xsrf=a-guess"):
+        page = hub.call("ada", "GET", f"user/ada/silkline/{query}").raise_for_status()
+        assert "frame-ancestors 'none';" in page.headers["Content-Security-Policy"]
+
+
 def test_a_user_logs_in_and_a_failing_cell_gets_its_card(hub, model):
     (hub.home / "sums.ipynb").write_text(notebook_text(["height = 3\nprint(heigth)"]))
     program = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -1,5 +1,6 @@
 """The page, its files and the websocket, each behind Jupyter's login and authorizer."""
 
+import hmac
 import re
 from typing import Any
 
@@ -9,7 +10,7 @@ from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import HTTPError, addslash, authenticated
 
 from silkline.server.jupyter.child import Child
-from silkline.server.pages import FRAMED_BY_ITSELF, FileHandler, PageHandler
+from silkline.server.pages import FRAMED_BY_ITSELF, POLICY, FileHandler, PageHandler
 
 POLICY_HEADER = "Content-Security-Policy"
 _HANDSHAKE_HEADERS = ("Upgrade", "Connection", "Sec-WebSocket-Key", "Sec-WebSocket-Version")
@@ -59,11 +60,19 @@ class Page(Shown, PageHandler):
         return self.request.headers.get("Sec-Fetch-Mode", "navigate") == "navigate"
 
     def set_header(self, name: str, value: Any) -> None:
-        # Where a site may frame Lab, it frames the panel too. JupyterHub's 'none' would shut out Lab itself.
-        if name == POLICY_HEADER and (found := re.search(r"frame-ancestors([^;]*)", self.content_security_policy)):
-            others = [source for source in found[1].split() if source not in ("'none'", "'self'")]
-            value = value.replace(FRAMED_BY_ITSELF, " ".join([FRAMED_BY_ITSELF, *others]))
+        if name == POLICY_HEADER and value.startswith(POLICY):
+            value = value.replace(FRAMED_BY_ITSELF, " ".join(["frame-ancestors", *self._framers()]))
         super().set_header(name, value)
+
+    def _framers(self) -> list[str]:
+        """Lab, and the sites that may frame Lab."""
+        found = re.search(r"frame-ancestors([^;]*)", self.content_security_policy)
+        sources = found[1].split() if found else []
+        # A Hub's users share its domain, which is why it forbids frames. Only this user's Lab knows the XSRF token.
+        if sources == ["'none'"] and hasattr(self.identity_provider, "hub_auth"):
+            is_lab = hmac.compare_digest(self.get_query_argument("_xsrf", "").encode(), self.xsrf_token)
+            return ["'self'"] if is_lab else sources
+        return ["'self'", *(one for one in sources if one not in ("'none'", "'self'"))]
 
 
 class ToPage(Page):
