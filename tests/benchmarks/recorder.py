@@ -24,6 +24,7 @@ from tests.benchmarks.spyder_shared.tables import print_machine, print_table
 WORKLOADS = [
     *((workloads, name) for name in workloads.EXPECTED),
     *((more_workloads, name) for name in ("edit_distance", "particles", "generators")),
+    *((more_workloads, name) for name in ("flood", "word_counts", "accounts", "pendulum", "newton", "coroutines")),
 ]
 
 LOOP_SIZES = {"scalar_loop": 250_000, "parse_records": 67_000, "sieve": 250_000}  # about a million steps each
@@ -92,7 +93,7 @@ def with_pysnooper(module, name):
 
 def functions_of(holder):
     for member in vars(holder).values():
-        if inspect.isfunction(member) and member.__module__ == inspect.getmodule(holder).__name__:
+        if inspect.isfunction(member) and member.__code__.co_filename == inspect.getfile(holder):
             yield member.__code__
         elif inspect.isclass(member) and member.__module__ == holder.__name__:
             yield from functions_of(member)

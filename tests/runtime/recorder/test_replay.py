@@ -210,9 +210,11 @@ def test_cells_of_an_array_in_either_order():
             row, rows, columns = np.zeros(4), np.zeros((2, 3)), np.zeros((2, 3), order="F")
             row[-1] = rows[1, -3] = columns[0, 1] = np.float32(7)
             same = row[3]
+            start = row[:2]
+            start.flat = 7
         """
     )
-    for cell in ("row[3]", "rows[1, 0]", "columns[0, 1]"):
+    for cell in ("row[3]", "row[1]", "rows[1, 0]", "columns[0, 1]"):
         assert run.values(cell) == ["0.0", "7.0"] and not run.watch(cell).may_be_incomplete
     assert run.values("same") == ["7.0"]
 

@@ -80,11 +80,11 @@ def cells_of(root: Any) -> Any:
 def differing(memory: Timeline, cells: Any, start: int, end: int) -> Any:
     """The numbers of the cells in this range that have changed."""
     numpy = sys.modules["numpy"]
-    if memory.now is None and memory.changes[-1]:  # most arrays need no second copy
-        memory.now = memory.copies[-1].copy()
-        for cell, past in memory.changes[-1].items():
+    if memory.now is None and (changes := memory.past().changes[-1]):  # most arrays need no second copy
+        memory.now = memory.copy.copy()
+        for cell, past in changes.items():
             memory.now[cell] = past[-1]
-    known = memory.copies[-1] if memory.now is None else memory.now
+    known = memory.copy if memory.now is None else memory.now
     # By their bytes, since a NaN differs from itself.
     size = cells.itemsize
     width = next(width for width in (8, 4, 2, 1) if size % width == 0)

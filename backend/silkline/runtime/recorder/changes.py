@@ -97,15 +97,18 @@ class Changes:
 
     def stored_attribute(self, owner: Any, name: str, in_place: bool) -> None:
         log, timeline = self._log, self._followed.get(identity(owner))
-        if timeline is None or not log.is_on:
+        if not log.is_on:
             return
         try:
+            if timeline is None:  # it may be a view on an array
+                self._heap.check(owner)
+                return
             value, now = timeline.fields_of(owner).get(name, ABSENT), timeline.now
             # Mostly one number replaces another, so `Heap.put` is written out for that.
             if type(value) in log.atoms and name in now and type(now[name]) is type(value):
                 if now[name] != value:
                     now[name] = value
-                    timeline.changes[-1][name].extend((log.dropped + len(log.entries), value))
+                    timeline.journal += (log.dropped + len(log.entries), name, value)
                     self._heap.room -= CHANGE_BYTES
                 return
             self._heap.check_field(timeline, owner, name, value)

@@ -22,6 +22,7 @@ LONGEST_TEXT, LONGEST_INT_BITS, DEEPEST = 300, 4000, 8
 NUMBERS = frozenset({int, float, bool, type(None)})
 _PLAIN = NUMBERS | {complex, str, bytes}
 _TIMELINE_BYTES, CHANGE_BYTES, _CELLS_PER_LOOK = 900, 100, 64
+_LONG_JOURNAL = 600
 
 
 class Heap:
@@ -33,6 +34,7 @@ class Heap:
         self._shapes: dict[type, tuple[str, str, bool]] = {}
         self._field_readers: dict[type, Callable[[Any], dict[str, Any]]] = {}
         self._builtins: dict[type, type] = {}  # what each class of NumPy's numbers is kept as
+        self._released_long: list[Timeline] = []
         self.followed: dict[int, Timeline] = {}  # by identity
         self._held: dict[int, Any] = {}  # each such object or a weak reference to it, which keeps that identity its own
 
@@ -76,7 +78,7 @@ class Heap:
     def check_cell(self, memory: Timeline, root: Any, key: Any) -> None:
         """As `check`, for an array that owns its memory, and quicker for one cell of it."""
         cell = arrays.cell_number(root, key)
-        if cell is None or root.size != len(memory.copies[-1]):
+        if cell is None or root.size != len(memory.copy):
             return self.check(root, key)
         return self._put_cell(memory, cell, root[key], self._clock())
 
@@ -109,10 +111,10 @@ class Heap:
         if length != len(now):
             for item in value[len(now) :]:
                 now.append(self.keep(item))
-                timeline.put(moment, len(now) - 1, now[-1])
+                timeline.journal += (moment, len(now) - 1, now[-1])
                 self.room -= 2 * CHANGE_BYTES
             del now[length:]
-            timeline.put(moment, LENGTH, length)
+            timeline.journal += (moment, LENGTH, length)
         if seen != self._delicate_seen:
             self._let_go(timeline, value)
 
@@ -124,7 +126,7 @@ class Heap:
             value = held() if type(held) is weakref.ref else held
             if value is None or timeline.kind in ("whole", "tuple") or _is_as_seen(timeline, value):
                 continue
-            room, last = self.room, _last_change(timeline)
+            room, last = self.room, timeline.last_change()
             self.check(value, thorough=True)
             if self.room != room and not timeline.doubts:
                 timeline.doubts = (last, self._clock())
@@ -137,9 +139,16 @@ class Heap:
             if sys.getrefcount(held.get(key)) <= lone and type(held.get(key)) is not weakref.ref:
                 self._release(key)
 
+    def sort_long_journals(self) -> None:
+        """So that no later question waits for that."""
+        for timeline in (*self._released_long, *self.followed.values()):
+            if len(timeline.journal) > _LONG_JOURNAL:
+                timeline.past()
+
     def forget_before(self, moment: int) -> None:
         for timeline in list(self.followed.values()):
-            timeline.forget_before(moment)
+            timeline.past().forget_before(moment)
+        self._released_long.clear()
         self.room = (self.room + ROOM_BYTES) // 2
 
     def _learn(self, value: Any) -> tuple[str, str, bool]:
@@ -176,7 +185,8 @@ class Heap:
         return timeline
 
     def _release(self, key: int) -> None:
-        self.followed.pop(key, None)
+        if (timeline := self.followed.pop(key, None)) and len(timeline.journal) > _LONG_JOURNAL:
+            self._released_long.append(timeline)
         self._held.pop(key, None)
 
     def _restart(self, timeline: Timeline, content: Any) -> None:
@@ -225,14 +235,13 @@ class Heap:
         old = now[key] if type(now) is list else now.get(key, ABSENT)
         if old is item or (type(old) is type(item) and same(old, item)):
             return
-        changes = timeline.changes[-1]
         if item is ABSENT:
             del now[key]
         else:
             now[key] = item
-        changes[key].extend((moment, item))
+        timeline.journal += (moment, key, item)
         if item is ABSENT or old is ABSENT:
-            changes[LENGTH].extend((moment, len(now)))
+            timeline.journal += (moment, LENGTH, len(now))
         self.room -= CHANGE_BYTES
 
     def _let_go(self, timeline: Timeline, value: Any) -> None:
@@ -243,7 +252,7 @@ class Heap:
 
     def _check_cells(self, memory: Timeline, root: Any, start: int, end: int, thorough: bool) -> None:
         cells, moment = arrays.cells_of(root), self._clock()
-        if len(cells) != len(memory.copies[-1]):
+        if len(cells) != len(memory.copy):
             return memory.set_doubt(moment, True)  # it was resized
         if end - start == 1:
             changed = [start]
@@ -258,7 +267,7 @@ class Heap:
         return memory.set_doubt(moment, False) if end - start == len(cells) else None
 
     def _put_cell(self, memory: Timeline, cell: int, value: Any, moment: int) -> None:
-        memory.put(moment, cell, value)
+        memory.journal += (moment, cell, value)
         if memory.now is not None:
             memory.now[cell] = value
         self.room -= 2 * CHANGE_BYTES
@@ -271,7 +280,7 @@ class Heap:
 
     def _copy_whole(self, timeline: Timeline, value: Any) -> None:
         size = whole_size(value)
-        if not timeline.copies or self._has_room(timeline, size):
+        if timeline.copy is None or self._has_room(timeline, size):
             timeline.restart(self._clock(), whole_copy(value))
             self.room -= size
 
@@ -301,7 +310,3 @@ def _is_as_seen(timeline: Timeline, value: Any) -> bool:
     if type(value) is not type(now) or len(value) != len(now) or not all(map(is_, value, now)):
         return False
     return type(now) is list or all(map(is_, value.values(), now.values()))
-
-
-def _last_change(timeline: Timeline) -> int:
-    return max((past[-2] for past in timeline.changes[-1].values()), default=timeline.starts[-1])

@@ -77,6 +77,7 @@ class Recording:
         if name not in QUERIES or not self._has_steps():
             raise ValueError("Nothing was recorded." if name in QUERIES else f"There is no question called {name}.")
         if self._queries is None:
+            self._log.heap.sort_long_journals()
             index = Index(self._log.entries, self._sites)
             dropped = self._log.dropped, self._steps_dropped, self._hidden_steps
             self._queries = Queries(index, *dropped, self._notes, self._initial_globals)

@@ -1,17 +1,20 @@
 """The past of one changeable object: whole copies now and then, and between them each key's own changes.
 
-Any key's value at any moment is then two binary searches away. A moment is a position in the log.
+While recording, both only go into a flat journal. Once that is sorted by key, any key's value at any moment is two
+binary searches away. A moment is a position in the log.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 ABSENT: Any = type("Absent", (), {})()
 LENGTH: Any = type("Length", (), {})()
+_COPY = object()  # as a key in a journal
 NEVER = 1 << 62
 
 
@@ -32,25 +35,32 @@ def no_fields(value: Any) -> dict[str, Any]:
 
 
 class Timeline:
-    __slots__ = ("changes", "copies", "doubts", "fields_of", "kind", "label", "now", "starts")
+    __slots__ = ("_past", "copy", "doubts", "fields_of", "journal", "kind", "label", "now")
 
     def __init__(self, kind: str, label: str, fields_of: Callable[[Any], dict[str, Any]]) -> None:
         self.kind = kind  # "list", "tuple", "dict", "set", "object", "memory" (an array's cells) or "whole"
         self.label = label
         self.fields_of = fields_of  # reads an object's attributes
         self.now: Any = None  # the content as last seen, to compare with
-        self.starts: list[int] = []
-        self.copies: list[Any] = []
-        self.changes: list[dict[Any, list[Any]]] = []  # for each copy, by key: moment, value, moment, value...
+        self.copy: Any = None  # the latest
+        self.journal: list[Any] = []  # moment, key, value, moment, key, value...
         self.doubts: tuple[int, ...] = ()  # the moments at which doubt begins and ends, in turn
+        self._past: Past | None = None
 
     def restart(self, moment: int, copy: Any) -> None:
-        self.starts.append(moment)
-        self.copies.append(copy)
-        self.changes.append(defaultdict(list))
+        self.copy = copy
+        self.journal += (moment, _COPY, copy)
 
-    def put(self, moment: int, key: Any, value: Any) -> None:
-        self.changes[-1][key].extend((moment, value))
+    def past(self) -> Past:
+        self._past = self._past or Past()
+        if count := len(self.journal):  # other threads may add more meanwhile
+            self._past.add(islice(self.journal, count))
+            del self.journal[:count]
+        return self._past
+
+    def last_change(self) -> int:
+        moment: int = self.journal[-3] if self.journal else self.past().last_change
+        return moment
 
     def set_doubt(self, moment: int, in_doubt: bool) -> None:
         if len(self.doubts) % 2 != in_doubt:
@@ -60,12 +70,37 @@ class Timeline:
     def in_doubt(self, moment: int) -> bool:
         return bisect_right(self.doubts, moment) % 2 == 1
 
-    def epoch(self, moment: int) -> int:
+
+class Past:
+    __slots__ = ("changes", "copies", "last_change", "starts")
+
+    def __init__(self) -> None:
+        self.starts: list[int] = []
+        self.copies: list[Any] = []
+        self.changes: list[dict[Any, list[Any]]] = []  # for each copy, by key: moment, value, moment, value...
+        self.last_change = 0
+
+    def add(self, journal: Iterator[Any]) -> None:
+        for moment, key, value in zip(journal, journal, journal):
+            if key is _COPY:
+                self.starts.append(moment)
+                self.copies.append(value)
+                self.changes.append(defaultdict(list))
+            else:
+                self.changes[-1][key] += (moment, value)
+            self.last_change = moment
+
+    def _epoch(self, moment: int) -> int:
         return max(bisect_right(self.starts, moment) - 1, 0)
+
+    def around(self, moment: int) -> tuple[Any, dict[Any, list[Any]]]:
+        """The copy that holds at this moment, and all the changes to it."""
+        epoch = self._epoch(moment)
+        return self.copies[epoch], self.changes[epoch]
 
     def at(self, key: Any, moment: int) -> tuple[Any, int, int]:
         """The key's value, the moment at which it was set, and the next at which it may differ."""
-        epoch = self.epoch(moment)
+        epoch = self._epoch(moment)
         until = self.starts[epoch + 1] if epoch + 1 < len(self.starts) else NEVER
         past = self.changes[epoch].get(key, ())
         count = _count_until(past, moment)
@@ -82,7 +117,7 @@ class Timeline:
         return value, self.starts[epoch], until
 
     def forget_before(self, moment: int) -> None:
-        epoch = self.epoch(moment)
+        epoch = self._epoch(moment)
         del self.starts[:epoch], self.copies[:epoch], self.changes[:epoch]
         copy, changes = self.copies[0], self.changes[0]
         for key, past in list(changes.items()):

@@ -72,15 +72,14 @@ class Reading:
         """The first keys of a list, dict, set or object, with their values."""
         if type(value) is not Timeline or value.kind == "whole":
             return []
-        length, epoch = self._at(value, LENGTH), value.epoch(self.moment)
-        copy = value.copies[epoch]
-        later = (key for key in value.changes[epoch] if key is not LENGTH and key not in copy)
+        length, (copy, changes) = self._at(value, LENGTH), value.past().around(self.moment)
+        later = (key for key in changes if key is not LENGTH and key not in copy)
         keys = range(length) if type(copy) is list else islice(chain(copy, later), _MOST_KEYS_TRIED)
         present = ((key, item) for key in keys if (item := self._at(value, key)) is not ABSENT)
         return list(islice(present, min(most, length)))
 
     def _at(self, timeline: Timeline, key: Any) -> Any:
-        value, since, until = timeline.at(key, self.moment)
+        value, since, until = timeline.past().at(key, self.moment)
         self.note(since, until)
         self.in_doubt |= timeline.in_doubt(self.moment)
         return value
@@ -103,8 +102,7 @@ class Reading:
         if type(owner) is not Timeline or owner.kind != "object":
             return ABSENT
         if name.startswith("__") and not name.endswith("__"):  # Python keeps `self.__x` as `_Class__x`
-            epoch = owner.epoch(self.moment)
-            keys = chain(owner.copies[epoch], owner.changes[epoch])
+            keys = chain(*owner.past().around(self.moment))
             found = {key for key in keys if type(key) is str and key.startswith("_") and key.endswith(name)}
             name = found.pop() if len(found) == 1 else name
         return self._at(owner, name)
@@ -122,7 +120,7 @@ class Reading:
         if owner.kind not in ("list", "tuple") or type(key) is not int:
             return ABSENT
         # The length only says whether the item is there, not when it was set.
-        length, _, until = owner.at(LENGTH, self.moment)
+        length, _, until = owner.past().at(LENGTH, self.moment)
         self.note(0, until)
         return self._at(owner, key % length) if -length <= key < length else ABSENT
 
@@ -192,4 +190,4 @@ def type_name(value: Any) -> str:
 
 def table_of(value: Any, moment: int) -> Any:
     is_whole = type(value) is Timeline and value.kind == "whole"
-    return profile(value.at(None, moment)[0]).get("table") if is_whole else None
+    return profile(value.past().at(None, moment)[0]).get("table") if is_whole else None
