@@ -21,9 +21,8 @@ the new lines
 ```
 
 Without those markers, such a fence must hold whole functions. Only files that were read for this question can be \
-changed, and none can be created. In a notebook, name the cell: `file=a.ipynb, cell 3`, or with no markers \
-`file=a.ipynb, new cell below cell 3`. Copy placeholders such as <hidden:...> as they are. The user reviews the \
-change, so never say that it is made or tested. If existing pytest files cover it, end with a line such as \
+changed, and none can be created. Copy placeholders such as <hidden:...> as they are. The user reviews the change, so \
+never say that it is made or tested. If existing pytest files cover it, end with a line such as \
 `Tests: tests/test_a.py`."""
 
 _NO_TOOLS = "To change a function, write the whole corrected function in one Python code fence, under the same name."

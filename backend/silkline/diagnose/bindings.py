@@ -1,6 +1,7 @@
 """Which statement gave a name, an attribute or an item its value."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ _BINDERS = {
     ast.Name, ast.Attribute, ast.Subscript, ast.arg, ast.alias, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef,
     ast.ExceptHandler, ast.MatchAs,
 }  # fmt: skip
+_BINDING_WORD = re.compile(r"\b(for|as|import|def|class|del|global|lambda|case)\b")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,22 @@ class Binding:
     value: ast.expr | None  # what was assigned, unpacked, added, looped over or entered
 
 
+def may_bind(text: str, name: str) -> bool:
+    """No only if the name stands nowhere but on the right of `=` or in a call, in plain statements of one line."""
+    at = text.find(name)
+    while 0 <= at < len(text):
+        end = at + len(name)
+        if not ((text[end : end + 1] and f"a{text[end]}".isidentifier()) or text[at - 1 : at].isidentifier()):
+            stop = text.find("\n", end)
+            before, after = text[text.rfind("\n", 0, at) + 1 : at], text[end : stop if stop >= 0 else None]
+            line = before + after
+            is_whole = line.count("(") == line.count(")") and not after.rstrip().endswith((",", "\\"))
+            if "=" in after or not (is_whole and ("=" in before or "(" in line)) or _BINDING_WORD.search(before):
+                return True
+        at = text.find(name, at + 1)
+    return False
+
+
 class Bindings:
     def __init__(self, program: Program, history: list[str], running: list[ast.AST]) -> None:
         """`history` names the sources that share the console's namespace, oldest first; `running` is the stack."""
@@ -29,6 +47,7 @@ class Bindings:
         self._history = history
         self._running = running
         self._indexes: dict[str, dict[tuple[ast.AST, str], list[Binding]]] = {}
+        self._binders: dict[tuple[str, int], set[str]] = {}
 
     def in_scope(self, scope: ast.AST, target: str) -> list[Binding]:
         """Every binding of `target` (`x`, `self.x`, `df['x']`) directly in this scope, in the order of the text."""
@@ -36,7 +55,8 @@ class Bindings:
 
     def anywhere(self, target: str) -> list[Binding]:
         """Every binding of `target` in any scope of any known source."""
-        indexes = [self._index(source) for source in list(self._program.sources) if self._mentions(source, target)]
+        binders = self._may_bind(target)
+        indexes = [self._index(source) for source in list(self._program.sources) if source in binders]
         return [one for index in indexes for (_, name), found in index.items() if name == target for one in found]
 
     def names_before(self, use: ast.AST) -> list[str]:
@@ -99,16 +119,21 @@ class Bindings:
         index = len(self._history) - 1 - self._history[::-1].index(source)
         # A function from an old cell sees the globals of now; a finished cell saw those of its time.
         is_called = any(self._program.source_of(node).name == source for node in self._running)
+        binders = self._may_bind(target)
         for earlier in reversed(self._history if is_called and not running_here else self._history[:index]):
-            if earlier != source and self._mentions(earlier, target):
+            if earlier != source and earlier in binders:
                 tree = self._program.tree(earlier)
                 if found := self.in_scope(tree, target):
                     return self._before(found, tree)
         return []
 
-    def _mentions(self, source: str, target: str) -> bool:
-        """Spares parsing the many cells that never use the name."""
-        return target.partition("[")[0].partition(".")[0] in self._program.sources[source].text
+    def _may_bind(self, target: str) -> set[str]:
+        """Spares parsing the many cells that only read the name, or never use it."""
+        name, sources = target.partition("[")[0].partition(".")[0], self._program.sources
+        key = name, len(sources)  # a module joins them when it is first asked for
+        if key not in self._binders:
+            self._binders[key] = {source for source, one in sources.items() if may_bind(one.text, name)}
+        return self._binders[key]
 
     def _index(self, source: str) -> dict[tuple[ast.AST, str], list[Binding]]:
         if source not in self._indexes:

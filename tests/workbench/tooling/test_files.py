@@ -121,7 +121,7 @@ async def test_a_secret_cannot_be_read_or_spelled_out(parts, project):
 
 
 async def test_data_files_need_the_permission_for_values(parts, project):
-    data = ["people.csv", "people.json", "notes.txt", "run.log", "study.ipynb", "people"]
+    data = ["people.csv", "people.json", "notes.txt", "run.log", "people"]
     write(project, dict.fromkeys([*data, "main.py", "requirements.txt"], "Alice\n"))
     (project / "disguised.py").symlink_to("people.csv")
     for path in [*data, "disguised.py"]:

@@ -39,7 +39,7 @@ class CurrentText(Excerpt):
 
 @tool(lambda _: "Read the open file")
 async def get_current_file(context: ToolContext, given: Looking) -> CurrentText:
-    """The file or notebook cell in the editor, with unsaved changes, the cursor and the selection."""
+    """The file or cell in the editor, with unsaved changes, the cursor and the selection."""
     view = await _view(context)
     if (current := view.current) is None:
         raise NotFound("No file is open in the editor.", "Use list_project_files.")

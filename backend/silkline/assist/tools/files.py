@@ -61,8 +61,7 @@ class Reading(Arguments):
 
 @tool(lambda given: f"Read `{given.path}`")
 async def read_project_file(context: ToolContext, given: Reading) -> Excerpt:
-    """Read a text file of the project, with the editor's unsaved changes. Lines count from 1. A notebook is given
-    as its cells, and a path such as "a.ipynb, cell 3" gives one cell."""
+    """Read a text file of the project, with the editor's unsaved changes. Lines count from 1."""
     path, text = await (read_notebook(context, given.path) if is_notebook(given.path) else context.read(given.path))
     page = (given.start_line or 1, given.end_line, given.max_chars, given.offset)
     fields = await by_size(len(text), lambda: excerpt(context.redact(text), *page))
