@@ -100,7 +100,7 @@ class _Conditions:
             usable = [] if part.kind in ("date", "datetime") else values + items
             return [(one, (repr(one), *self._writer.items(part)[1:])) for one in usable]
         holders = [(one, (self._holding(part, one),)) for one in items if part.kind in _SEQUENCES]
-        return [(one, (repr(one),)) for one in values] + holders
+        return [*((one, (repr(one),)) for one in values), *holders]
 
     def _holding(self, shape: Shape, value: object) -> str:
         return self._writer.holding(shape, [repr(value), *self._writer.items(shape.item)[1:]])
