@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from silkline.kernels.interpreter import describe_interpreter
 from silkline.protocol.cells import is_notebook
 from silkline.protocol.errors import BadInput, NeedsConsent, NotFound
-from silkline.sandbox.sandbox import Sandbox
+from silkline.sandbox.layers import best_layer
 from silkline.store.home import silkline_home
 
 if TYPE_CHECKING:
@@ -39,16 +39,17 @@ def spot(
     path, text, home = os.path.abspath(file), "" if is_notebook(file) else _read(file), silkline_home()
 
     async def run() -> int:
-        sandbox = Sandbox(home)
-        describing = asyncio.gather(describe_interpreter(python, None, path), asyncio.to_thread(lambda: sandbox.layer))
+        describing = asyncio.gather(describe_interpreter(python, None, path), asyncio.to_thread(best_layer))
         await asyncio.sleep(0)
         from silkline.replay.spot.inputs import invent_inputs
         from silkline.replay.spot.notebooks import find_in_cells
         from silkline.replay.spot.running import run_function, warm_up
         from silkline.replay.spot.targets import Unparsable, find_target
+        from silkline.sandbox.sandbox import Sandbox
         from silkline.workspace.notebooks.cells import stored_cells
 
-        environment, _ = await describing
+        environment, layer = await describing
+        sandbox = Sandbox(home, layer)
         try:
             if is_notebook(path):
                 function = find_in_cells(path, stored_cells(path), qualname)
@@ -61,7 +62,8 @@ def spot(
         inputs, code = invent_inputs(function) | given, "\n".join(function.texts.values())
         warming = asyncio.create_task(warm_up(sandbox, environment, function, inputs=inputs))
         try:
-            await asyncio.to_thread(import_module, "silkline.cli.spot_report")
+            for module in "cli.spot_report", "cli.narration", "store.settings", "workbench.permission":
+                await asyncio.to_thread(import_module, f"silkline.{module}")  # the loop is free to start the sandbox
             from silkline.cli.narration import ModelOptions, agrees
             from silkline.cli.spot_report import conclude, read_watches, warn
             from silkline.store.settings import SettingsStore

@@ -202,6 +202,30 @@ def test_a_generator_that_began_before_the_recording():
     assert run.variables(run.steps)["n"] == "3" and run.values("first") == ["2"]
 
 
+def test_queues_and_tuples():
+    run = Recorded(
+        """
+        from collections import deque
+        def main():
+            queue, ring = deque([(1, "a")]), deque([1], maxlen=1)
+            queue.append((2.0, None)); queue.append(3); ring.append(2)
+            first = queue.popleft()
+            queue[0] = (2, None)
+            queue.pop()
+        """
+    )
+    assert [text[6:-1] for text in run.values("queue")] == [
+        "[(1, 'a')]",
+        "[(1, 'a'), (2.0, None)]",
+        "[(1, 'a'), (2.0, None), 3]",
+        "[(2.0, None), 3]",
+        "[(2, None), 3]",
+        "[(2, None)]",
+    ]
+    assert run.values("ring") == ["deque([1])", "deque([2])"] and run.values("first[1]") == ["'a'"]
+    assert [part["text"] for part in run.query("parts", expression="first", step=run.steps)] == ["1", "'a'"]
+
+
 def test_cells_of_an_array_in_either_order():
     run = Recorded(
         """

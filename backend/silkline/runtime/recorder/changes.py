@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import types
-from collections import defaultdict
+from collections import defaultdict, deque
 from typing import Any
 
 from ..kinds import attributes, class_attribute, package_of
@@ -71,13 +71,13 @@ class Changes:
         if not log.is_on:
             return
         try:
-            # Most stores put a number or a short text into a plain list or dict.
+            # Most stores put a number or a short text into a list or dict.
             if timeline is None:
                 item = ABSENT
             elif cls is list:
                 item = container[key] if type(key) is int and 0 <= key < len(container) == len(timeline.now) else ABSENT
             else:
-                item = container.get(key, ABSENT) if cls is dict and type(key) in _KEYS else ABSENT
+                item = dict.get(container, key, ABSENT) if timeline.kind == "dict" and type(key) in _KEYS else ABSENT
             if timeline and (type(item) in log.atoms or (type(item) is str and len(item) <= LONGEST_TEXT)):
                 self._heap.put(timeline, key, item, log.dropped + len(log.entries))
             elif timeline is None or timeline.kind == "whole":
@@ -125,16 +125,17 @@ class Changes:
             subject, method = subject.__self__, getattr(subject, "__name__", "")
         try:
             heap, cls, timeline = self._heap, type(subject), self._followed.get(identity(subject))
-            if timeline and cls is list and (method in _AT_THE_END or (method == "pop" and not arguments)):
+            is_row = cls is list or (cls is deque and subject.maxlen is None and method != "extend")
+            if timeline and is_row and (method in _AT_THE_END or (method == "pop" and not arguments)):
                 heap.check_tail(timeline, subject)
+            elif timeline and is_row and method == "popleft":
+                heap.check_head(timeline, subject)
             elif timeline and method in BY_KEY and timeline.kind in ("dict", "set") and arguments:
                 heap.check_key(timeline, subject, arguments[0])
             elif method in _READ_ONLY and (timeline.kind != "object" if timeline else heap.is_array(subject)):
                 self.quiet[method].add(cls)
-            elif not _UNCHANGING.issuperset(map(type, (subject, *arguments))) and not self._is_recorded(
-                subject, method
-            ):
-                for value in (subject, *arguments):
+            elif not _UNCHANGING.issuperset(map(type, given := (subject, *arguments))):
+                for value in () if self._is_recorded(subject, method) else given:
                     if type(value) not in _UNCHANGING:
                         heap.check(value)
         except Exception:

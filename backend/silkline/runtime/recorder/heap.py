@@ -18,7 +18,7 @@ from .timelines import ABSENT, LENGTH, Rough, Text, Timeline, no_fields, same
 ROOM_BYTES = 160_000_000  # for copies and changes; the largest single copy is half of it
 # Looking for changes may cost this many item comparisons, plus some for each log entry, so that time stays linear.
 FREE_LOOKS, LOOKS_PER_ENTRY = 5_000_000, 12
-LONGEST_TEXT, LONGEST_INT_BITS, DEEPEST = 300, 4000, 8
+LONGEST_TEXT, LONGEST_INT_BITS, LONGEST_TUPLE, DEEPEST = 300, 4000, 4, 8
 NUMBERS = frozenset({int, float, bool, type(None)})
 _PLAIN = NUMBERS | {complex, str, bytes}
 _TIMELINE_BYTES, CHANGE_BYTES, _CELLS_PER_LOOK = 900, 100, 64
@@ -45,6 +45,8 @@ class Heap:
             return value if len(value) <= LONGEST_TEXT else Text(f"{summarize(value)} ({len(value):,} long)")
         if cls in _PLAIN:
             return Text(summarize(value)) if cls is int and value.bit_length() > LONGEST_INT_BITS else value
+        if cls is tuple and len(value) <= LONGEST_TUPLE and _PLAIN.issuperset(map(type, value)):
+            return value
         key = identity(value)
         if (cls is list or cls is dict or cls is tuple) and key in self.followed:
             return self.followed[key]
@@ -106,17 +108,23 @@ class Heap:
             self.put(timeline, name, self.keep(value), self._clock())
 
     def check_tail(self, timeline: Timeline, value: Any) -> None:
-        """For a plain list that can only have grown or shrunk at its end."""
+        """For a plain list or deque that can only have grown or shrunk at its end."""
         now, length, moment, seen = timeline.now, len(value), self._clock(), self._delicate_seen
         if length != len(now):
-            for item in value[len(now) :]:
-                now.append(self.keep(item))
+            for index in range(len(now), length):
+                now.append(self.keep(value[index]))
                 timeline.journal += (moment, len(now) - 1, now[-1])
                 self.room -= 2 * CHANGE_BYTES
             del now[length:]
             timeline.journal += (moment, LENGTH, length)
         if seen != self._delicate_seen:
             self._let_go(timeline, value)
+
+    def check_head(self, timeline: Timeline, value: Any) -> None:
+        """For a plain deque whose first item was taken."""
+        if timeline.doubts or len(value) != len(timeline.now) - 1 or 40 * len(value) > self.room:
+            return self.check(value)
+        return self._restart(timeline, timeline.now[1:])
 
     def audit(self) -> None:
         """At the end: whatever differs now changed unseen, at some time since it was last seen to change."""

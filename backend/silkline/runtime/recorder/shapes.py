@@ -38,7 +38,7 @@ def is_delicate(cls: type) -> bool:
 
 def base_of(value: Any) -> Any:
     cls = type(value)
-    return cls if cls is list or cls is dict else next(base for base in _BASES if issubclass(cls, base))
+    return cls if cls is list or cls is dict or cls is set else next(base for base in _BASES if issubclass(cls, base))
 
 
 def content_of(value: Any, kind: str) -> Any:

@@ -14,7 +14,7 @@ from ..privacy import HIDDEN
 from ..profiles import profile
 from ..summaries import SHOWN_ITEMS, is_secret, plain, shorten, summarize
 from .arrays import View
-from .timelines import ABSENT, LENGTH, NEVER, Rough, Text, Timeline
+from .timelines import ABSENT, LENGTH, NEVER, Rough, Text, Timeline, no_fields
 
 _BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "dict": ("{", "}"), "set": ("{", "}")}
 _MOST_KEYS_TRIED = 2000
@@ -64,13 +64,13 @@ class Reading:
             return self._array(value)
         if type(value) is Live:
             return _live_text(value.value)
-        if type(value) is not Timeline:
+        if type(value := _unfolded(value)) is not Timeline:
             return summarize(value, name)
         return _live_text(self._at(value, None)) if value.kind == "whole" else shorten(self._container(value, depth))
 
     def parts(self, value: Any, most: int) -> list[tuple[Any, Any]]:
         """The first keys of a list, dict, set or object, with their values."""
-        if type(value) is not Timeline or value.kind == "whole":
+        if type(value := _unfolded(value)) is not Timeline or value.kind == "whole":
             return []
         length, (copy, changes) = self._at(value, LENGTH), value.past().around(self.moment)
         later = (key for key in changes if key is not LENGTH and key not in copy)
@@ -155,6 +155,15 @@ class Reading:
             return f"{timeline.label}({inside})"
         text = inside.join(_BRACKETS[kind])
         return text if timeline.label == kind else f"{timeline.label}({text})"
+
+
+def _unfolded(value: Any) -> Any:
+    """A short tuple is kept as itself, and read as any other."""
+    if type(value) is not tuple:
+        return value
+    timeline = Timeline("tuple", "tuple", no_fields)
+    timeline.restart(0, list(value))
+    return timeline
 
 
 def _part_of(value: Any, key: Any, is_attribute: bool) -> Any:
