@@ -1,6 +1,7 @@
 import pytest
 
 from tests.cli.test_run import silkline
+from tests.e2e.lab.lab import notebook_text
 from tests.models.scripted import ScriptedServer, refusal
 
 TOTALS = """\
@@ -104,3 +105,15 @@ def test_watches_of_globals_and_private_attributes_and_a_secret_input(project):
 def test_a_bad_watch_is_refused_before_the_run(project, watch):
     done, _ = silkline(project, "spot", "totals.py::total", "--watch", watch)
     assert (done.returncode, done.stdout) == (2, b"") and b"cannot be watched" in done.stderr
+
+
+def test_a_notebooks_function_is_reported_by_cell_and_line(project, user_python):
+    logged, total = TOTALS.split("\n\n", 1)
+    (project / "totals.ipynb").write_text(notebook_text(["%precision 3", logged, "x = (", total]))
+    options = ["--python", user_python, "--arg", "n=0", "--watch", "result"]
+    done, report = silkline(project, "spot", "totals.ipynb::total", *options)
+    place = [report["error"][key] for key in ("file", "cell", "line")]
+    assert (place, report["watches"]["result"][0]["line"]) == (["totals.ipynb", 4, 6], 3)
+    assert b"(totals.ipynb, cell 4, line 6)" in done.stdout
+    done, _ = silkline(project, "spot", "absent.ipynb::total")
+    assert done.returncode == 2 and b"absent.ipynb" in done.stderr

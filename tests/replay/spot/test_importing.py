@@ -96,3 +96,11 @@ async def test_a_script_runs_only_what_the_function_needs(project, text, value):
 async def test_what_its_package_imports_from_it_is_made(project):
     project.write({"app/__init__.py": "from .m import f, TABLE"})
     assert await project.value("TABLE = dict(a=1)\ndef f(): return 1" + WORK, file="app/m.py") == "1"
+
+
+async def test_a_failing_line_that_the_function_does_not_need_is_skipped(project):
+    failing = "rates['Mass']\nx = rates['Mass']\ny = 1 / 0\nz = undefined\na, b = 1, 2, 3\n"
+    assert (
+        await project.value(f"def f(): return eval('Pair')\nrates = {{'mass': 1}}\nPair = tuple[int]\n{failing}")
+        == "tuple[int]"
+    )

@@ -40,7 +40,7 @@ verify_fix = action(
 
 
 class Calling(Arguments):
-    path: str
+    path: str = Field(description="A file or notebook, or a cell's label")
     function: str = Field(description="Such as load or Plate.mean")
     inputs: dict[str, str] = Field({}, description=_INPUTS)
     values: dict[str, str] = Field({}, description=_VALUES)

@@ -62,6 +62,8 @@ def reason_for(notebook: Notebook, part: Slice, result: RunResult) -> str:
     for address in sorted(notebook.sources, key=len, reverse=True):
         reason = reason.replace(os.path.basename(address), notebook.sources[address].label)
     remarks = [reason] if reason else []
+    if result.outcome == "timeout" and not result.steps:
+        remarks.append("Values that the notebook's kernel has already made are copied, so run their cells first.")
     if result.error and result.error.type == "NameError" and notebook.broken:
         remarks.append(
             f"Left out for a syntax error: {_few([notebook.sources[one].label for one in notebook.broken])}."

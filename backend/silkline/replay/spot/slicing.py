@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from silkline.replay.effects import Effects
@@ -143,13 +144,13 @@ class _Chooser:
 
 
 def _is_literal(node: ast.stmt) -> bool:
-    """Such as a constant, a docstring or a type's alias: it calls nothing and changes nothing."""
-    is_simple = isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr)
-    works = (ast.Call, ast.comprehension, ast.Await)
-    return is_simple and not any(
-        isinstance(part, works) or (isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store))
-        for part in ast.walk(node)
-    )
+    """Such as a constant or a docstring: it cannot fail, and changes nothing."""
+    match node:
+        case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), _, ast.expr() as value) | ast.Expr(value):
+            with suppress(ValueError, TypeError, RecursionError):
+                ast.literal_eval(value)
+                return True
+    return False
 
 
 def _is_quick(node: ast.stmt) -> bool:

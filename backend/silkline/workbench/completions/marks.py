@@ -39,6 +39,7 @@ class Marks:
     async def _place(self, entry: Entry | None) -> None:
         marks: list[LineMark | None] = []
         if entry:
+            await self._parts.fixing.find_cells(entry)
             error, diagnosis = entry.card.error, entry.card.diagnosis
             failing = f"{error.type}\n{diagnosis.explanation}"
             marks.append(await self._mark(entry, "failing", error.location, failing))

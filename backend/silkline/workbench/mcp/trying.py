@@ -8,6 +8,7 @@ from silkline.assist.edits.draft import Document
 from silkline.assist.tools import trying as t
 from silkline.assist.tools.context import ToolContext
 from silkline.assist.tools.tool import page_end
+from silkline.protocol.cells import is_notebook
 from silkline.protocol.errors import NotFound, Refused
 from silkline.protocol.evidence import Environment, Evidence
 from silkline.replay.cells import in_order_run
@@ -16,12 +17,14 @@ from silkline.replay.spot.edges import edge_cases
 from silkline.replay.spot.inputs import invent_inputs
 from silkline.replay.spot.recorded import RecordedRun
 from silkline.replay.spot.running import run_function
-from silkline.replay.spot.targets import Target, find_target
+from silkline.replay.spot.targets import Target
 from silkline.workbench.asking import check_proposal
 from silkline.workbench.mcp.clients import Approve
 from silkline.workbench.mcp.editing import drafted, shown_diffs
+from silkline.workbench.own_kernel import kernel_of
 from silkline.workbench.parts import Parts
 from silkline.workbench.permission import has_standing_permission, may_check_unasked, require_permission
+from silkline.workbench.spot.picking import read_target
 from silkline.workbench.spot.surroundings import Surroundings
 from silkline.workspace.diff import file_diff
 
@@ -105,16 +108,19 @@ class Trying:
         await self._kept.aclose()
 
     async def _prepare(self, context: ToolContext, given: t.Calling) -> Trial:
-        path, text = await context.read(given.path)
-        target = await asyncio.to_thread(find_target, path, text, given.function)
+        if is_notebook(given.path):
+            path, text = str(context.policy.notebook(given.path)), None
+        else:
+            path, text = await context.read(given.path)
+        target = await read_target(self._parts.workspace, path, given.function, text=text)
         invented = await asyncio.to_thread(lambda: invent_inputs(target, calls_in_tests(target, self._parts.project)))
-        environment = await self._surroundings.of(path)
+        environment = await self._surroundings.of(target.path)
         code = {name: text for name, text in (await context.buffers()).items() if name.endswith((".py", ".pyw"))}
         return Trial(target, environment, code, invented | given.inputs, given.values)
 
     async def _permit(self, context: ToolContext, trials: list[Trial]) -> None:
         parts = self._parts
-        for path in {trial.target.path for trial in trials}:
+        for path in {str(trial.target.file) for trial in trials}:
             if not has_standing_permission(parts.sandbox.layer, parts.settings.current, path):
                 await self._ask(f"run this from `{context.policy.label(path)}`", code="\n".join(map(str, trials)))
 
@@ -133,6 +139,7 @@ class Trying:
             trial.inputs,
             trial.values,
             trial.texts,
+            kernel=kernel_of(parts, trial.target.path),
             project=parts.project,
             extra_paths=settings.spot.extra_paths,
             seconds=settings.spot.seconds,
