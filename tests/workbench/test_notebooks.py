@@ -87,6 +87,13 @@ async def test_a_syntax_error_below_blank_lines_and_a_magic_is_mended_in_its_pla
     assert notebook.cell(cell).text == "\n\n%pprint\nfor n in [1]:\n    print(n)"
 
 
+async def test_a_line_of_another_cell_is_named_with_its_cell(notebook):
+    await notebook.run_new("\ntotal = 1")
+    card = await notebook.fail_in(notebook.add("print(totl)"))
+    assert "defined on line 2 of analysis.ipynb, cell 1." in card.diagnosis.detail
+    assert [one.text for one in card.diagnosis.mentions] == ["line 2 of analysis.ipynb, cell 1"]
+
+
 async def test_a_cell_that_changed_since_is_stale(notebook):
     cell = notebook.add("prices = {'tea': 3}\n\n\n\nprices['Tea']")
     card = await notebook.fail_in(cell)

@@ -7,12 +7,14 @@ from pathlib import Path
 from silkline.cli.narration import ModelOptions, Narration
 from silkline.cli.terminal import Terminal
 from silkline.protocol.agent import Turn, TurnResult
+from silkline.protocol.cells import split_address
 from silkline.protocol.conversation import LanguageModel
 from silkline.protocol.errors import Unavailable
 from silkline.store.home import silkline_home
 from silkline.workbench.asking import ask as ask_model
 from silkline.workbench.consulting import parts_for
 from silkline.workspace.diff import file_diff
+from silkline.workspace.notebooks.naming import cell_label
 
 
 def ask(turn: Turn, options: ModelOptions) -> int:
@@ -20,7 +22,8 @@ def ask(turn: Turn, options: ModelOptions) -> int:
     if result.proposal:
         terminal = Terminal(err=True)
         for change in result.proposal.changes:
-            terminal.say("\n" + file_diff(change, Path(os.path.relpath(change.source)).as_posix()).unified)
+            file = Path(os.path.relpath(split_address(change.source)[0])).as_posix()
+            terminal.say("\n" + file_diff(change, cell_label(change.source, file)).unified)
         terminal.say("This is a proposal. It was not run, and nothing was changed.")
     return 0
 

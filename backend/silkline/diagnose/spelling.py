@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from rapidfuzz.distance import OSA
@@ -73,6 +74,7 @@ def _are_two_words(differing: set[str]) -> bool:
     return differing in _OPPOSITES or (len(one) == len(other) and (one[1:] == other[1:] or changed <= set("xyz")))
 
 
+@lru_cache(maxsize=2**14)  # several rules ask about one name, among a notebook's thousands
 def _rank(wanted: str, bare: str, name: str) -> int:
     """From 1, the closest; 0 for no likeness."""
     other = _bare(name)

@@ -54,7 +54,10 @@ class Host:
         return answer
 
     async def view(self) -> EditorView:
-        return (await self._request(ReadView(id=next(self._numbers)))).view or EditorView()
+        view = (await self._request(ReadView(id=next(self._numbers)))).view or EditorView()
+        if view.current and is_cell(view.current.path):
+            await self.opened([split_address(view.current.path)[0]])  # for the number in its label
+        return view
 
     async def edit(self, buffers: list[BufferEdit]) -> None:
         await self._request(EditBuffers(id=next(self._numbers), buffers=buffers))

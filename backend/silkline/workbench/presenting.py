@@ -37,8 +37,7 @@ def make_fix(
     fix_id: str, attempt: Attempt, changes: list[Change], evidence: Evidence, label: Callable[[str], str]
 ) -> Fix:
     """`changes` are the candidate's, or the same edits as placed in the editor's files."""
-    sources = [evidence.sources.get(change.source) for change in changes]
-    unwritable = [change for change, source in zip(changes, sources, strict=True) if source and not source.path]
+    unwritable = [change for change in changes if not _has_a_file(evidence, change.source)]
     return Fix(
         id=fix_id,
         title=attempt.candidate.title,
@@ -103,8 +102,13 @@ def _as_typed(evidence: Evidence, frame: Frame) -> str:
     return "".join(rows[frame.line - 1 : frame.line]).strip() or frame.code
 
 
+def _has_a_file(evidence: Evidence, name: str) -> bool:
+    """A module that is in no frame is not among the sources, and may be on another machine."""
+    return bool(evidence.sources[name].path) if name in evidence.sources else not name.startswith("<")
+
+
 def _to_copy(change: Change, evidence: Evidence) -> str:
-    if not evidence.sources[change.source].partial:
+    if not ((source := evidence.sources.get(change.source)) and source.partial):
         return change.after.strip("\n")
     known = set(change.before.split("\n"))
     return "\n".join(line for line in change.after.split("\n") if line not in known)

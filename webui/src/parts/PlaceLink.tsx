@@ -6,7 +6,8 @@ import type { Location } from "../protocol";
 export const JumpContext = createContext<((location: Location) => void) | null>(null);
 
 export function placeName({ label, line }: Location): string {
-  return `${label}:${line}`;
+  // "cell 2:4" would read as a range.
+  return /, cell \d+$/.test(label) ? `${label}, line ${line}` : `${label}:${line}`;
 }
 
 export function PlaceLink({ location, children }: { location: Location; children?: ComponentChildren }) {

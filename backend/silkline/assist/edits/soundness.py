@@ -6,11 +6,10 @@ from collections import Counter
 
 from rapidfuzz.distance import Indel
 
-from silkline.assist.edits.syntax import definitions, nodes, statements, syntax_error
+from silkline.assist.edits.syntax import as_python, definitions, nodes, statements, syntax_error
 from silkline.protocol.cells import is_cell
 from silkline.protocol.errors import BadInput
 from silkline.protocol.patches import Change
-from silkline.runtime.sources import without_magics
 from silkline.workspace.lines import differences
 from silkline.workspace.notebooks.naming import holds_code
 
@@ -22,7 +21,6 @@ _ELISION = re.compile(
     re.IGNORECASE,
 )
 _OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture)")
-_ASSIGNED_MAGIC = re.compile(r"= *[%!](?=\w)")
 _REASONING = re.compile(
     r"^</?(think|thinking|reasoning)>|^<\|\w+\|>|^(# *)?(wait,|hmm+\b|actually,|but wait|let me |okay, (so|let))"
     r"|^(# *)?the user (wants|asked|is asking)",
@@ -40,7 +38,7 @@ def require_sound(change: Change, label: str) -> None:
     is_python, before, after = change.source.endswith((".py", ".pyw", ">")), change.before, change.after
     if is_cell(change.source):
         is_python = holds_code(change.source) and not _OTHER_LANGUAGE.match(after)
-        before, after = (without_magics(_ASSIGNED_MAGIC.sub("= 0#", text)) for text in (before, after))
+        before, after = as_python(before), as_python(after)
     if is_python and (error := syntax_error(after)) and not syntax_error(before):
         raise BadInput(f"With this edit {label} is not valid Python: {error}.", "Mend the new code.")
 

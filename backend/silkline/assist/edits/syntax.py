@@ -1,9 +1,13 @@
 """Small questions about Python source, which may be indented or broken."""
 
 import ast
+import re
 from collections.abc import Iterator
 
+from silkline.runtime.sources import without_magics
+
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_ASSIGNED_MAGIC = re.compile(r"= *[%!](?=\w)")
 
 
 def syntax_error(text: str) -> str | None:
@@ -16,11 +20,16 @@ def syntax_error(text: str) -> str | None:
     return None
 
 
+def as_python(text: str) -> str:
+    """With a number in the place of each magic, if that is what it takes to parse it."""
+    return text if syntax_error(text) is None else without_magics(_ASSIGNED_MAGIC.sub("= 0#", text))
+
+
 def statements(text: str) -> list[ast.stmt] | None:
     """None if the text does not parse."""
-    if syntax_error(text) is None:
-        return ast.parse(text).body
-    wrapped = f"if 1:\n{text}"  # dedenting would change the strings in it
+    if syntax_error(python := as_python(text)) is None:
+        return ast.parse(python).body
+    wrapped = as_python(f"if 1:\n{text}")  # dedenting would change the strings in it
     if syntax_error(wrapped) is not None:
         return None
     block, *after = ast.increment_lineno(ast.parse(wrapped), -1).body

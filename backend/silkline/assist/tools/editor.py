@@ -45,8 +45,6 @@ async def get_current_file(context: ToolContext, given: Looking) -> CurrentText:
         raise NotFound("No file is open in the editor.", "Use list_project_files.")
     context.policy.require_showable(current.path)
     file, cell_id = split_address(current.path)
-    if cell_id:
-        await context.opened([file])  # for the cell's present number
     modified = any(tab.modified for tab in view.tabs if tab.path == file)
     result = await by_size(len(current.text), _current_text, context, current, given, modified)
     result.notebook = context.policy.label(file) if cell_id else None

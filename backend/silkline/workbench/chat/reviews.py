@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from silkline.protocol.cards import Check
+from silkline.protocol.cells import is_cell
 from silkline.protocol.errors import BadInput, NotFound, SilklineError
 from silkline.protocol.patches import Change
 from silkline.protocol.review import Review, ReviewChanged, ReviewFile, ReviewsRemoved
@@ -131,13 +132,13 @@ class Reviews:
         self._parts.board.note(f"{'Applied' if applied else 'Undone'}: {', '.join(one.diff.label for one in files)}")
 
     async def _describe(self, change: Change, folder: Path) -> ReviewFile:
-        diff = await asyncio.to_thread(lambda: file_diff(change, Policy(folder.resolve()).label(change.source)))
-        file = ReviewFile(path=change.source, diff=diff, can_apply=os.path.isabs(change.source))
+        can_apply, is_new, applied = os.path.isabs(change.source), False, False
         with suppress(SilklineError):  # applying it will say what is wrong
-            text = await self._text(change.source)
-            file.is_new = text is None and not change.before and file.can_apply
-            file.applied = text == change.after
-        return file
+            text = await self._text(change.source)  # first, since reading a cell tells its number
+            is_new = text is None and not change.before and can_apply and not is_cell(change.source)
+            applied = text == change.after
+        diff = await asyncio.to_thread(lambda: file_diff(change, Policy(folder.resolve()).label(change.source)))
+        return ReviewFile(path=change.source, diff=diff, can_apply=can_apply, is_new=is_new, applied=applied)
 
     async def _text(self, path: str) -> str | None:
         with suppress(NotFound):
