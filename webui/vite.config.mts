@@ -1,6 +1,7 @@
-import { defineConfig } from "vitest/config";
+// Only its types: a build for a wheel installs no test tools.
+import type { ViteUserConfig } from "vitest/config";
 
-export default defineConfig({
+export default {
   base: "./",
   plugins: [
     {
@@ -25,4 +26,4 @@ export default defineConfig({
       output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js", assetFileNames: "[name][extname]" },
     },
   },
-});
+} satisfies ViteUserConfig;
