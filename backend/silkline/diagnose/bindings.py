@@ -132,7 +132,9 @@ class Bindings:
         name, sources = target.partition("[")[0].partition(".")[0], self._program.sources
         key = name, len(sources)  # a module joins them when it is first asked for
         if key not in self._binders:
-            self._binders[key] = {source for source, one in sources.items() if may_bind(one.text, name)}
+            self._binders[key] = {
+                source for source, one in sources.items() if name in one.text and may_bind(one.text, name)
+            }
         return self._binders[key]
 
     def _index(self, source: str) -> dict[tuple[ast.AST, str], list[Binding]]:

@@ -14,7 +14,7 @@ class Source(Model):
     text: str
     path: str | None = None  # None for a cell, and for a pasted file that is not on this machine
     partial: bool = False  # only the lines that a pasted traceback shows; the others are blank
-    typed: str | None = None  # a cell as it was typed, magics and all; in a notebook, `text` keeps its line numbers
+    typed: str | None = None  # a cell as typed, where that is not `text`; in a notebook their lines match
     cell_id: str | None = None  # what the front end sent with it
     seconds: float | None = None  # how long a cell took, if it has ended
     cell: str | None = None  # the address of the notebook's cell that it is
@@ -32,7 +32,11 @@ class Source(Model):
     @property
     def own_text(self) -> str:
         """The text at that address when it ran."""
-        return (self.cell and self.typed) or self.text
+        return self.typed_text if self.cell else self.text
+
+    @property
+    def typed_text(self) -> str:
+        return self.text.removesuffix("\n") if self.typed is None else self.typed
 
 
 class Span(Model):

@@ -49,7 +49,7 @@ def cells_to_run(evidence: Evidence, changes: list[Change]) -> list[str]:
 
 
 def _python(source: Source, typed: str) -> str:
-    if typed == source.typed:
+    if typed == source.typed_text:
         return source.text
     with suppress(SyntaxError, ValueError, RecursionError):  # running it says what is wrong
         typed = parse_cell(typed)[0]

@@ -22,7 +22,7 @@ class Versions:
         self._patches: dict[str, LineMap] = {}
         for change in changes:
             source = self._failed.setdefault(change.source, _new_source(change))
-            typed = source.typed and as_typed(source, change.after)
+            typed = as_typed(source, change.after) if source.cell else None
             self.sources["before"][source.name] = source.model_copy(update={"text": change.before})
             self.sources["after"][source.name] = source.model_copy(update={"text": change.after, "typed": typed})
             self._drifts[source.name] = LineMap(source.text, change.before)

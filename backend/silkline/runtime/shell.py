@@ -10,7 +10,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import cached_property
-from traceback import walk_tb
+from traceback import walk_stack, walk_tb
 from types import TracebackType
 from typing import Any, NamedTuple
 
@@ -119,16 +119,15 @@ class Shell:
     def _cells(self) -> list[dict[str, Any]]:
         if self._ipython is None:
             return []
-        length = len(self._ipython.history_manager.input_hist_parsed)
+        history = self._ipython.history_manager
+        parsed, raw = history.input_hist_parsed, history.input_hist_raw
         # IPython versions differ on when the count goes up, and %reset shortens the list.
         count = self._ipython.execution_count
         newest = count if f"_i{count}" in self._ipython.user_ns else count - 1
-        places = range(1, length)[-LONGEST_HISTORY:]
-        return [self._from_history(place, newest - (length - 1 - place)) for place in places]
+        places, skipped = range(1, len(parsed))[-LONGEST_HISTORY:], newest + 1 - len(parsed)
+        return [self._from_history(at, at + skipped, parsed[at], "".join(raw[at : at + 1])) for at in places]
 
-    def _from_history(self, place: int, number: int) -> dict[str, Any]:
-        history = self._ipython.history_manager
-        text, typed = history.input_hist_parsed[place], "".join(history.input_hist_raw[place : place + 1])
+    def _from_history(self, place: int, number: int, text: str, typed: str) -> dict[str, Any]:
         cell = _cell(number, text + "\n")
         if wrapped := _WRAPPED.fullmatch(text):
             with suppress(SyntaxError, ValueError):
@@ -147,13 +146,11 @@ def _cell(number: object, text: str) -> dict[str, Any]:
 
 def _timed_cell(traceback: TracebackType | None) -> tuple[str, str] | None:
     """The file name of a cell that starts with `%%time`, and the code that it timed."""
-    cell = None
     for frame, _ in walk_tb(traceback):
-        text = timed_cell_text(frame)
-        if cell and text is not None:
-            return cell, text
-        if is_user_file(frame.f_code.co_filename):
-            cell = frame.f_code.co_filename
+        if (text := timed_cell_text(frame)) is not None:
+            # IPython 8 shows the error from inside the magic, so the cell is not in the traceback.
+            callers = (caller.f_code.co_filename for caller, _ in walk_stack(frame))
+            return next(filter(is_user_file, callers)), text
     return None
 
 

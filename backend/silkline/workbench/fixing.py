@@ -47,7 +47,7 @@ class Fixing:
             keep_line_numbers(evidence)
         found = await investigate(evidence, probe)
         if notebook:
-            tie_by_id(evidence, notebook)
+            tie_by_id(evidence, notebook, _sources_shown(evidence, found))
         entry = self._add(console, evidence, found, probe, evidence, notebook)
         self._background.start(self._prepare(entry))
         return entry.card.id
@@ -207,6 +207,12 @@ class Fixing:
         return Checker(
             self._sandbox, entry.first, entry.probe, seconds=settings.check_seconds, memory_mb=settings.check_memory_mb
         )
+
+
+def _sources_shown(evidence: Evidence, found: Result) -> set[str]:
+    error, diagnosis = evidence.error, found.diagnosis
+    places = [*error.frames, error.syntax, diagnosis.origin, *(one.location for one in diagnosis.mentions)]
+    return {one.source for one in places if one} | {one.source for fix in found.candidates for one in fix.changes}
 
 
 def _to_write(candidate: Candidate, entry: Entry) -> list[Change]:

@@ -11,10 +11,10 @@ from silkline.workspace.notebooks.typed import as_typed
 LEAST_LIKENESS = 0.6
 
 
-def tie_by_id(evidence: Evidence, notebook: str) -> None:
-    """What can be said before the notebook has been read."""
-    for source in evidence.sources.values():
-        if source.cell_id:
+def tie_by_id(evidence: Evidence, notebook: str, names: set[str]) -> None:
+    """What can be said of these sources before the notebook has been read."""
+    for source in map(evidence.sources.get, names):
+        if source and source.cell_id:
             _tie(source, cell_address(notebook, source.cell_id))
 
 
@@ -26,15 +26,15 @@ def tie(evidence: Evidence, notebook: str, cells: list[Cell]) -> None:
         by_count[f"<cell {cell.execution_count}>"].append(cell)
         by_text[cell.text.rstrip("\n")].append(cell)
     for source in evidence.sources.values():
-        if source.typed is None:
+        if not source.is_input:
             continue
-        same = by_text[typed := source.typed.rstrip("\n")]
+        same = by_text[typed := source.typed_text.rstrip("\n")]
         # A count may be left from an earlier session, and a copy of a cell has it too.
         counted = [cell for cell in by_count[source.name] if cell in same]
         edited = [cell for cell in by_count[source.name] if not same and _is_like(cell.text, typed)]
         guesses = counted or same or edited
         found = by_id.get(source.cell_id) or (guesses[0] if len(guesses) == 1 else None)
-        if found and found.text.rstrip("\n") == typed:
+        if found and found.text != source.typed_text and found.text.rstrip("\n") == typed:
             source.typed = found.text  # IPython's history drops the last line ends
         source.cell_id = found.id if found else source.cell_id
         _tie(source, cell_address(notebook, found.id) if found else None)
@@ -44,9 +44,9 @@ def in_its_cell(evidence: Evidence, change: Change) -> Change:
     """A change to an input, as one to the text that its cell had when it ran. Any other stays as it is."""
     source = evidence.sources.get(change.source)
     after = as_typed(source, change.after) if source and source.cell else None
-    if not (source and source.cell and source.typed) or after is None:
+    if not (source and source.cell) or after is None:
         return change
-    return Change(source=source.cell, before=source.typed, after=after)
+    return Change(source=source.cell, before=source.typed_text, after=after)
 
 
 def _tie(source: Source, address: str | None) -> None:

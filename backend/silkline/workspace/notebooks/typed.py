@@ -11,9 +11,7 @@ _CALLS_IPYTHON = "get_ipython()."
 def keep_line_numbers(evidence: Evidence) -> None:
     """Puts blank lines where IPython took lines out, so that every line number is the one in the notebook."""
     for source in evidence.sources.values():
-        if source.is_input and source.typed is None:
-            source.typed = source.text.removesuffix("\n")
-        elif source.is_input:
+        if source.typed is not None:
             _pad(source)
     for error in (evidence.error, *evidence.related):
         places = [(frame.source, place) for frame in error.frames for place in (frame, frame.span) if place]
@@ -27,7 +25,7 @@ def keep_line_numbers(evidence: Evidence) -> None:
 
 def as_typed(source: Source, after: str) -> str | None:
     """The cell's own text with the edit that makes `after` of its Python. None if that rewrites a magic."""
-    typed = source.typed or ""
+    typed = source.typed_text
     old, new, rows = (text.rstrip("\n").split("\n") for text in (source.text, after, typed))
     rows += [""] * (len(old) - len(rows))
     # The rows that each line of Python stands for: several for a continued magic, and then none for its padding.
@@ -50,7 +48,7 @@ def as_typed(source: Source, after: str) -> str | None:
 
 
 def _pad(source: Source) -> None:
-    lines, rows = source.text.split("\n"), (source.typed or "").split("\n")
+    lines, rows = source.text.split("\n"), source.typed_text.split("\n")
     first = _first_with_text(rows, 0)
     if "".join(rows[first : first + 1]).lstrip().startswith("%%") and "run_cell_magic(" not in lines[0]:
         first = _first_with_text(rows, first + 1)  # the text is the code below the magic
