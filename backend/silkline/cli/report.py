@@ -7,7 +7,7 @@ from silkline.cli.report_file import relative, write_report
 from silkline.diagnose.engine import Result
 from silkline.protocol.cards import ErrorSummary, Fix, Location
 from silkline.protocol.evidence import Evidence
-from silkline.runtime.privacy import mask, secrets_in_code
+from silkline.runtime.privacy import mask, secrets_in_code, secrets_in_files
 from silkline.workbench.presenting import make_fix, summarize
 from silkline.workbench.search import Attempt
 
@@ -49,6 +49,7 @@ class Report:
         content |= {"error": _error(summarize(evidence, evidence.error)), "diagnosis": diagnosis}
         # A report gets passed on, and its diffs and output can show a key that is written in the code.
         secrets = [secret for source in evidence.sources.values() for secret in secrets_in_code(source.text)]
+        secrets += secrets_in_files(str(Path.cwd()))
         return {name: _masked(part, secrets) for name, part in content.items()}
 
 

@@ -4,16 +4,27 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from .sources import is_user_file
 
 HIDDEN = "<hidden>"
 _SHORTEST_SECRET = 8
 _SMALL_DICT = 50
-_LARGEST_DOTENV = 100_000
+_LARGEST_SECRET_FILE = 100_000
+_MOST_ENTRIES = 1000
 _SECRET_VARIABLE = re.compile(r"(TOKEN|KEY|SECRET|PASS(WORD|WD|PHRASE)?|_PWD)(_?\d+|_BASE)?$", re.IGNORECASE)
-_DOTENV_LINE = re.compile(r"""^[ \t]*(?:export )?(\w+)[ \t]*=[ \t]*["']?((?<=")[^"\n]*|(?<=')[^'\n]*|\S*)""", re.M)
+# As in .env, JSON, TOML, YAML and Python: a name, if there is one, and a value in either kind of quotes or in none.
+_SETTING = re.compile(
+    r"""(?:["']?(?<![\w-])([\w-]+)["']?[ \t]*(?::[ \t]*str[ \t]*=|[=:])[ \t]*)?
+    (?:[bru]?"([^"\n]*)"|[bru]?'([^'\n]*)'|(?(1)([^\s"'{\[(]\S*)|(?!)))""",
+    re.VERBOSE,
+)
 _NAMED_LITERAL = re.compile(r"""\b(\w+)["']?\]?[ \t]*[=:][ \t]*(["'])([^"'\n]+)\2""")
 SECRET_FORM = re.compile(
     r"\b(?:sk-[\w-]{20,}|(?:gh[pousr]|hf)_[A-Za-z0-9]{30,}|AKIA[A-Z0-9]{16}|AIza[\w-]{35}|xox[bp]-[\w-]{20,})"
@@ -25,10 +36,18 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _SECRET_FILE = re.compile(
-    r"\.env(\..*)?|.*\.(env|pem|key|p12|pfx|kdbx)|id_(rsa|dsa|ecdsa|ed25519)|\.(netrc|pgpass|pypirc|npmrc)"
-    r"|\.git-credentials|(credentials|secrets?|client_secret.*|kaggle)(\.(json|ya?ml|toml|ini|txt))?",
+    r"\.env([-_.].*)?|.*\.(env|pem|key|p12|pfx|kdbx|ppk|jks|keystore|gpg|tfstate|tfvars)|id_(rsa|dsa|ecdsa|ed25519)"
+    r"|\.(netrc|pgpass|pypirc|npmrc|envrc|cdsapirc|htpasswd|xauthority|s3cfg|boto|my\.cnf|git-credentials|\w*_history)"
+    r"|(credentials|secrets?|client_secret.*|kaggle)(\.(json|ya?ml|toml|ini|txt))?|_netrc"
+    r"|(token|service[-_]?account.*|kernel-[\w-]+)\.json|(secrets?|credentials)(-checkpoint)?\.(py|(.*\.)?pyc)",
     re.IGNORECASE,
 )
+_BACKUP_ENDING = re.compile(r"(~|\.(bak|old|orig|save))$", re.IGNORECASE)
+_HOLDS_NO_SETTINGS = re.compile(
+    r"example|sample|template|_history|^kernel-|tfstate|p12|pfx|kdbx|jks|keystore|gpg", re.IGNORECASE
+)
+# Under an ordinary name these are settings. Hiding `production` or `1e-4` would hide them in the code as well.
+_PLAIN_SETTING = re.compile(r"[A-Z]?[a-z_]+|[A-Z_]+|[-+.\de]+|(https?://)?(localhost|127\.0\.0\.1)(:\d+)?/?")
 # A secret can have any name, so only variables that are known to steer Python and its libraries pass.
 _HARMLESS_VARIABLE = re.compile(
     r"PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|TZ|VIRTUAL_ENV|CONDA_PREFIX|CUDA_VISIBLE_DEVICES|CUDA_HOME"
@@ -47,7 +66,7 @@ def is_secret_name(name: str) -> bool:
 
 
 def is_secret_file(path: str) -> bool:
-    return _SECRET_FILE.fullmatch(os.path.basename(path)) is not None
+    return _SECRET_FILE.fullmatch(_BACKUP_ENDING.sub("", os.path.basename(path))) is not None
 
 
 def harmless_variables(environ: Mapping[str, str]) -> dict[str, str]:
@@ -70,7 +89,7 @@ def known_secrets() -> list[str]:
 def notice_secrets(namespaces: Iterable[Mapping[str, object]]) -> None:
     """Learn the secrets that the user's code has at hand, so that they are hidden under any name and in any text."""
     _secrets_in_environment.cache_clear()
-    found = secrets_in_dotenv(os.curdir)
+    found = secrets_in_files(os.curdir) + _secrets_in_modules()
     for namespace in namespaces:
         named = list(namespace.items())
         for _, value in named[:]:
@@ -90,14 +109,46 @@ def _names_the_secret_itself(name: object) -> bool:
     return type(name) is str and is_secret_name(name) and _SECRET_VARIABLE.search(f"_{name}") is not None
 
 
-def secrets_in_dotenv(folder: str) -> list[str]:
-    path = os.path.join(folder, ".env")
+def secrets_in_files(folder: str) -> list[str]:
+    """Those of the folder's secret files, and of each `.env` above it, where python-dotenv looks too."""
+    files = set()
     with suppress(OSError):
-        if os.path.isfile(path):
+        here = Path(folder).absolute()
+        files.update(str(one / ".env") for one in (here, *here.parents))
+        with os.scandir(here) as entries:
+            files.update(one.path for one in islice(entries, _MOST_ENTRIES) if is_secret_file(one.name))
+    return _spellings(secret for file in files for secret in _secrets_in(file))
+
+
+def _secrets_in_modules() -> list[str]:
+    """Those of the user's own `secrets.py`, in whichever package it is."""
+    named = [one for name, one in list(sys.modules.items()) if name.endswith(("secret", "secrets", "credentials"))]
+    files = [str(vars(one).get("__file__")) for one in named if type(one) is type(sys)]
+    return [secret for file in filter(is_user_file, filter(is_secret_file, files)) for secret in _secrets_in(file)]
+
+
+def _secrets_in(path: str) -> list[str]:
+    text = ""
+    with suppress(OSError):
+        if os.path.isfile(path) and not _HOLDS_NO_SETTINGS.search(os.path.basename(path)):
             with open(path, encoding="utf-8-sig", errors="replace") as file:
-                lines = _DOTENV_LINE.findall(file.read(_LARGEST_DOTENV))
-            return [value for name, value in lines if _SECRET_VARIABLE.search(name)]
-    return []
+                text = file.read(_LARGEST_SECRET_FILE).partition("\0")[0]
+    found = []
+    for name, double, single, bare in _SETTING.findall(text):
+        value = double or single or ("" if path.endswith(".py") else bare)
+        if _SECRET_VARIABLE.search(name) or not _is_ordinary(name, value, os.path.dirname(path)):
+            found.append(value)
+    return found
+
+
+def _is_ordinary(name: str, value: str, folder: str) -> bool:
+    """A plain word, a number or a place on this computer, which explanations need."""
+    if len(value) < _SHORTEST_SECRET or _PLAIN_SETTING.fullmatch(value) or _HARMLESS_VARIABLE.fullmatch(name):
+        return True
+    places = (value, os.path.dirname(value).rstrip("/"))
+    # Even looking at a network path would contact its host.
+    is_local = not value.startswith(("//", "\\\\"))
+    return is_local and any(one and os.path.exists(os.path.join(folder, os.path.expanduser(one))) for one in places)
 
 
 def _spellings(secrets: Iterable[str]) -> list[str]:

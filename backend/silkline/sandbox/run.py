@@ -10,6 +10,7 @@ from typing import Any
 from silkline.protocol.cards import Layer
 from silkline.protocol.channel import ChannelProbe
 from silkline.protocol.errors import Unavailable
+from silkline.runtime.privacy import is_secret_file
 from silkline.sandbox.job import Job, Outcome, RaisedThere
 from silkline.sandbox.output import Output
 from silkline.sandbox.worker import Worker
@@ -77,7 +78,7 @@ def _as_message(job: Job) -> dict[str, Any]:
         "sys_path": job.environment.sys_path,
         "withheld": job.environment.withheld,
         "pieces": [asdict(piece) for piece in job.pieces],
-        "texts": {str(path): text for path, text in job.texts.items()},
+        "texts": {str(path): text for path, text in job.texts.items() if not is_secret_file(str(path))},
         "argv": job.argv,
         "main_file": job.main_file,
         "interactive": job.interactive,

@@ -26,6 +26,8 @@ _NAMED_BY_VARIABLE = {
     "JUPYTER_CONFIG_DIR": "", "JUPYTER_TOKEN_FILE": "", "JUPYTERHUB_SSL_KEYFILE": "",
 }  # fmt: skip
 _ESSENTIAL_VARIABLES = ("PATH", "HOME", "SYSTEMROOT", "USERPROFILE")
+_NOT_SEARCHED = (".git", "node_modules", "site-packages", "dist-packages", "__pycache__")
+_MARKS_OF_PYTHON = ("pyvenv.cfg", "conda-meta", "os.py")  # it has a secrets.py of its own
 _MAX_ENTRIES_SEARCHED = 2000  # past these, only the guard knows a secret file, by its name
 
 
@@ -63,21 +65,20 @@ def _secret_files(folders: list[str], recursive: bool) -> Iterator[str]:
     waiting, seen = deque(folders), 0
     while waiting and seen < _MAX_ENTRIES_SEARCHED:
         folder = waiting.popleft()
-        if os.path.exists(os.path.join(folder, "pyvenv.cfg")) and folder not in folders:
+        if folder not in folders and any(os.path.exists(os.path.join(folder, mark)) for mark in _MARKS_OF_PYTHON):
             continue
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in islice(entries, _MAX_ENTRIES_SEARCHED):
                 seen += 1
                 if entry.is_dir(follow_symlinks=False):
-                    if recursive and entry.name not in (
-                        ".git",
-                        "node_modules",
-                        "site-packages",
-                        "__pycache__",
-                    ):
+                    if entry.name.lower() == "secrets":
+                        yield entry.path
+                    elif recursive and entry.name not in _NOT_SEARCHED:
                         waiting.append(entry.path)
                 elif is_secret_file(entry.name) and entry.is_file():
                     yield entry.path
+                    if entry.name.endswith(".py"):  # its bytecode holds the same text
+                        yield from map(str, Path(folder, "__pycache__").glob(f"{Path(entry.name).stem}.*pyc"))
 
 
 def _around(place: str, visible: list[str]) -> Iterator[str]:

@@ -103,7 +103,7 @@ class Guard:
 
     def _read(self, name: Any) -> None:
         view = redirect.view
-        if view is None or not name or os.fsdecode(name).endswith(".pyc"):
+        if view is None or not name or (os.fsdecode(name).endswith(".pyc") and not is_secret_file(os.fsdecode(name))):
             return
         spelled = os.path.join(view.cwd(), os.fsdecode(name))
         path = view.resolve(spelled)
@@ -113,7 +113,10 @@ class Guard:
             or re.fullmatch(r"/proc/.*/environ", path)
             or (named_as_secret and os.path.isfile(path) and not is_within(path, [view.folder]))
         ):
-            self.block(f"The code reads {os.path.basename(spelled)}, which may hold secrets and is hidden.")
+            reason = f"The code reads {os.path.basename(spelled)}, which may hold secrets and is hidden."
+            if spelled.endswith(".pyc"):
+                refuse(reason)  # `import` then asks for the source, whose name the user knows
+            self.block(reason)
 
     def _write(self, name: Any, follow: bool = True) -> None:
         view = redirect.view

@@ -10,7 +10,7 @@ from silkline.protocol.cells import Cell, is_cell, is_notebook, split_address
 from silkline.protocol.errors import BadInput, NotFound, Refused
 from silkline.protocol.host import EditorView
 from silkline.protocol.messages import Console
-from silkline.runtime.privacy import secrets_in_dotenv
+from silkline.runtime.privacy import secrets_in_files
 from silkline.workbench.parts import Parts
 from silkline.workbench.tooling.access import readable_folder
 from silkline.workspace.notebooks.cells import address_by_number, cell_text, read_cells
@@ -38,7 +38,7 @@ class Context:
         _, root = readable_folder(parts)  # it stays put if the user turns to another file meanwhile
         self._root = Path(os.path.realpath(root)) if root else None
         self._private = (Path(os.path.realpath(parts.home)),)
-        remember_secrets(secrets_in_dotenv(str(self._root or parts.project)))
+        remember_secrets(secrets_in_files(str(self._root or parts.project)))
 
     @property
     def policy(self) -> Policy:
