@@ -215,10 +215,11 @@ def _finish(work: Callable[[], int]) -> NoReturn:
     try:
         code = work()
     except Exception as error:
+        from silkline.cli.terminal import Terminal
         from silkline.protocol.errors import SilklineError
 
         if not isinstance(error, SilklineError):
             raise
-        typer.echo(f"silkline: {error}", err=True)
+        Terminal(err=True).say(f"silkline: {error}")
         code = 2
     raise typer.Exit(code)

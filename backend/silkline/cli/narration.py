@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from silkline.cli.terminal import Terminal
+from silkline.cli.terminal import Terminal, inert
 from silkline.protocol.agent import CallEnded, CallStarted, LeftOut, PlanMade, TextAdded, TurnEvent
 from silkline.protocol.conversation import LanguageModel
 
@@ -28,7 +28,7 @@ class ModelOptions:
 
 def agrees(question: str) -> bool:
     at_a_terminal = sys.stdin.isatty() and sys.stderr.isatty()
-    return at_a_terminal and typer.confirm(question, err=True)
+    return at_a_terminal and typer.confirm(inert(question), err=True)
 
 
 class Narration:

@@ -7,7 +7,7 @@ import typer
 from silkline.protocol.cards import Check, Diagnosis, Fix
 
 OUTPUT_LINES = 8
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SIGNS = {"removed": ("-", "red"), "added": ("+", "green")}
 _VERDICTS = {
     "verified": ("Verified", "green"),
@@ -17,14 +17,17 @@ _VERDICTS = {
 }
 
 
+def inert(text: str) -> str:
+    """Text from the user's data must not be able to steer the terminal, or to reorder a line of a diff."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 class Terminal:
     def __init__(self, err: bool) -> None:
         self._err = err
 
     def say(self, text: str = "", colour: str | None = None, bold: bool = False) -> None:
-        # Text from the user's data must not be able to steer the terminal.
-        inert = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
-        typer.secho(inert, fg=colour, bold=bold, err=self._err)
+        typer.secho(inert(text), fg=colour, bold=bold, err=self._err)
 
     def show_cause(self, diagnosis: Diagnosis) -> None:
         self.say()

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -91,7 +92,9 @@ def path_source(file: Path, path: str) -> str:
 
 
 def comment(text: str) -> str:
-    return "\n".join("# " + "".join(filter(str.isprintable, line)) for line in text.splitlines())
+    lines = ("".join(filter(str.isprintable, line)) for line in text.splitlines())
+    # Python would take "unknown encoding: utf-9" for the encoding of the file.
+    return "\n".join("# " + re.sub("coding(?=[:=])", "coding ", line) for line in lines)
 
 
 def bracketed(opening: str, parts: list[str], closing: str) -> str:

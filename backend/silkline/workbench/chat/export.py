@@ -12,6 +12,8 @@ from silkline.store.chats import StoredChat
 from silkline.workspace.diff import file_diff
 from silkline.workspace.policy import Policy
 
+_ACTIVE = re.compile(r"<(?=[A-Za-z/!?])(?!hidden[:>]|https?://)|!(?=\[)")
+
 
 def export_chat(chat: StoredChat, defaults: ChatSettings, redact: Callable[[str], str]) -> ChatExport:
     """It is made to be passed on, so keys in the questions and diffs are hidden."""
@@ -29,13 +31,15 @@ def export_chat(chat: StoredChat, defaults: ChatSettings, redact: Callable[[str]
     }
     # JSON is valid YAML, whatever a title holds.
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in metadata.items() if value is not None]
-    blocks = ["\n".join(["---", *lines, "---"])]
+    front = _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", redact("\n".join(["---", *lines, "---"])))
+    blocks = []
     for exchange in chat.exchanges:
         blocks += _exchange(exchange)
         if proposal := chat.proposals.get(exchange.id):
             blocks += _proposal(proposal, Policy(Path(info.project).resolve() if info.project else None))
     name = "-".join(re.findall(r"\w+", redact(info.title).lower()))[:50] or "chat"
-    return ChatExport(filename=f"{name}.md", markdown=redact("\n\n".join(filter(None, blocks)) + "\n"))
+    body = redact(_inert("\n\n".join(filter(None, blocks))))
+    return ChatExport(filename=f"{name}.md", markdown=f"{front}\n\n{body}".rstrip() + "\n")
 
 
 def _exchange(exchange: Exchange) -> list[str]:
@@ -55,8 +59,28 @@ def _exchange(exchange: Exchange) -> list[str]:
 
 def _proposal(proposal: Proposal, policy: Policy) -> list[str]:
     diff = "".join(file_diff(change, policy.label(change.source)).unified for change in proposal.changes)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", diff))])
-    return [f"### Proposed changes ({proposal.check.status})", proposal.summary, f"{fence}diff\n{diff}{fence}"]
+    return [f"### Proposed changes ({proposal.check.status})", proposal.summary, _fenced(diff, "diff")]
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text.removesuffix(chr(10))}\n{fence}"
+
+
+def _inert(markdown: str) -> str:
+    """A block with HTML or an image outside its code becomes code, so that no viewer runs or fetches anything."""
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+
+    lines, done, kept = re.split(r"\r\n?|\n", markdown), 0, []
+    for block in SyntaxTreeNode(MarkdownIt().enable("table").parse(markdown)).children:
+        start, end = block.map or (done, done)
+        text = "\n".join(lines[start:end])
+        code = "\n".join(one.content for one in block.walk() if one.type in ("fence", "code_block", "code_inline"))
+        if len(_ACTIVE.findall(text)) > len(_ACTIVE.findall(code)):
+            kept += [*lines[done:start], "", _fenced(text, "text"), ""]
+            done = end
+    return "\n".join([*kept, *lines[done:]])
 
 
 def _closed(markdown: str) -> str:
