@@ -170,7 +170,7 @@ async def test_a_local_file_with_the_same_path_is_never_touched(server):
     assert helper.read_bytes() == before
 
 
-async def test_a_servers_kernel_on_this_computer_can_be_checked_and_opens_no_port(server):
+async def test_a_servers_kernel_on_this_computer_can_be_checked_and_calls_a_unix_socket(server):
     async with workbench_for(server) as workbench, server.notebook("near") as notebook:
         desk = Desk(server.work, workbench, notebook)
         await until(lambda: states(desk.panel) == ["idle"])
@@ -197,7 +197,8 @@ async def test_kernels_come_and_go_and_so_does_the_server(tmp_path):
             await asyncio.to_thread(server.start)
             async with server.notebook() as notebook:
                 await notebook.run("1 / 0")
-                await until(lambda: panel.cards and panel.card.operands is not None and states(panel) == ["idle"])
+                await until(lambda: panel.cards and states(panel) == ["idle"])
+                assert panel.card.error.type == "ZeroDivisionError"
             assert "is back" in panel.activity[-1].text and TOKEN not in str(panel.activity)
 
 
