@@ -212,8 +212,11 @@ def test_queues_and_tuples():
             first = queue.popleft()
             queue[0] = (2, None)
             queue.pop()
+            global kept
+            kept = [(1, 2)]
         """
     )
+    assert not run.watch("kept").may_be_incomplete
     assert [text[6:-1] for text in run.values("queue")] == [
         "[(1, 'a')]",
         "[(1, 'a'), (2.0, None)]",
@@ -334,13 +337,15 @@ class Outer:
             self.__level = 1
         def fill(self, __by, *, __again=0):
             self.__level += __by
+        def shadow(self):
+            super = 1
         def levels(self):
             yield self.__level
         def drain(self, key=lambda: 0):
             self.__level -= 1
 def main():
     tank = Outer.Tank()
-    tank.fill(fib(4)); tank.drain(); tank.drain()
+    tank.fill(fib(4)); tank.drain(); tank.drain(); tank.shadow()
     return [*tank.levels()], fib.__doc__, fib(1, 2, 3, scale=4, more=5)
 """
 

@@ -108,7 +108,9 @@ def _place(code: CodeType) -> tuple[str, int]:
 
 def _is_ordinary(code: CodeType) -> bool:
     """A function that a stub can stand for."""
-    return bool(code.co_flags & inspect.CO_OPTIMIZED) and not (code.co_flags & _SUSPENDS or code.co_freevars)
+    # Logging a variable named `super` would give a method the free variable `__class__`.
+    has_free_variables = code.co_freevars or "super" in code.co_varnames + code.co_cellvars
+    return bool(code.co_flags & inspect.CO_OPTIMIZED) and not (code.co_flags & _SUSPENDS or has_free_variables)
 
 
 def _stub(node: Any, number: int) -> None:

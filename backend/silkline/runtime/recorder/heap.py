@@ -46,7 +46,7 @@ class Heap:
         if cls in _PLAIN:
             return Text(summarize(value)) if cls is int and value.bit_length() > LONGEST_INT_BITS else value
         if cls is tuple and len(value) <= LONGEST_TUPLE and _PLAIN.issuperset(map(type, value)):
-            return value
+            return (*value,)  # a copy, so that its count of references stays
         key = identity(value)
         if (cls is list or cls is dict or cls is tuple) and key in self.followed:
             return self.followed[key]

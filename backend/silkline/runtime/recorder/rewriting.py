@@ -94,7 +94,7 @@ class Rewriter:
         after: list[ast.expr] = []
         if isinstance(node, DEFINITIONS):
             self._definition(node)
-            after = self._written(node, [node.name])
+            after = [logged(call("log.keep", load(node.name)), self._mark("write", node, node.name))]
         elif isinstance(node, (ast.For, ast.AsyncFor)):
             node.iter = self._effects.visit(node.iter)
             opening = [_tidy(), logged(self._mark("pass", node, loop=step)), *self._assigned(node, [node.target])]
