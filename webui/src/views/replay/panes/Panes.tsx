@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { placeName } from "../../../parts/PlaceLink";
 import { switchTabs } from "../../../parts/roving";
 import type { Moment, Replay, SpotOutcome } from "../../../protocol";
 import { figure, pane, type PaneName, seek, watches } from "../state";
@@ -63,7 +64,7 @@ function Stack({ moment: { state, depth } }: { moment: Moment }) {
           <button class="entry" aria-current={index === depth} onClick={() => seek(state.step, index)}>
             <span class="source grow">{frame.function}</span>
             <span class="muted place">
-              {frame.label}:{frame.line}
+              {placeName({ ...frame, path: null })}
             </span>
           </button>
         </li>
