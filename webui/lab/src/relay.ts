@@ -26,6 +26,12 @@ export class Relay {
     if (this.connections.get(id)?.isDisposed === false) return;
     const kernel = this.kernels.connectTo({ model: { id, name: "" }, handleComms: false });
     this.connections.set(id, kernel);
+    // Behind a gateway, a connection can get no more replies after a restart.
+    afterRestart(kernel, () => {
+      this.stop(id);
+      this.tellState(id, "dead");
+      this.start(id);
+    });
     kernel.anyMessage.connect((_, { direction, msg }) => {
       const { channel, header, parent_header: parent, metadata, content } = msg;
       if (direction !== "recv" || channel === "stdin") return;
@@ -34,8 +40,7 @@ export class Relay {
     });
     kernel.connectionStatusChanged.connect((_, status) => {
       if (this.connections.get(id) !== kernel) return;
-      const content = { execution_state: status === "connected" ? "starting" : "dead" };
-      this.toBackend(id, { channel: "iopub", header: { msg_type: "status" }, parent_header: {}, metadata: {}, content });
+      this.tellState(id, status === "connected" ? "starting" : "dead");
       for (const message of this.unsent.splice(0)) this.toKernel(message);
     });
   }
@@ -44,6 +49,11 @@ export class Relay {
     const kernel = this.connections.get(id);
     this.connections.delete(id);
     kernel?.dispose();
+  }
+
+  private tellState(id: string, state: "starting" | "dead"): void {
+    const content = { execution_state: state };
+    this.toBackend(id, { channel: "iopub", header: { msg_type: "status" }, parent_header: {}, metadata: {}, content });
   }
 
   private toBackend(id: string, parts: Omit<KernelMessage, "type" | "console">): void {
@@ -64,4 +74,13 @@ export class Relay {
         : kernel.sendShellMessage(message as Jupyter.IShellMessage);
     future.dispose(); // it would wait for an idle status, which not every request gets
   }
+}
+
+/** Lab tells of a restart only on the connection that asked for it. The new kernel is known by its session. */
+function afterRestart(kernel: Kernel.IKernelConnection, act: () => void): void {
+  let ended: string | null = null;
+  kernel.iopubMessage.connect((_, { header }) => {
+    if (header.msg_type === "shutdown_reply") ended = header.session;
+    else if (ended !== null && header.session !== ended) act();
+  });
 }
