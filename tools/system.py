@@ -8,7 +8,7 @@ import sys
 
 PACKAGES = """
     bubblewrap chromium fonts-dejavu-core git xauth xdotool xvfb
-    libasound2 libegl1 libgl1 libnss3 libpulse-mainloop-glib0 libxkbcommon-x11-0 libxtst6
+    libasound2 libegl1 libgl1 libnss3 libodbc2 libpulse-mainloop-glib0 libxkbcommon-x11-0 libxtst6
     libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0
     libxcb-shape0 libxcb-xinerama0
 """.split()  # noqa: SIM905
