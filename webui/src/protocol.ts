@@ -355,6 +355,18 @@ export interface Dismiss {
   cards: string[];
 }
 
+/** A question that has not been sent. */
+export interface Draft {
+  text: string;
+  picked: Attached[];
+}
+
+/** By box, as in KeepDraft. A panel takes those of the boxes that it has not typed in. */
+export interface DraftsKnown {
+  type: "chat_drafts";
+  drafts: Record<string, Draft>;
+}
+
 export interface DuplicateChats {
   type: "duplicate_chats";
   chats: string[];
@@ -589,6 +601,12 @@ export interface Jump {
   type: "jump";
   card: string;
   location: Location;
+}
+
+export interface KeepDraft {
+  type: "keep_draft";
+  box: string;
+  draft: Draft;
 }
 
 /** One message of Jupyter's protocol, from the host's connection to a kernel or for it. */
@@ -1050,7 +1068,7 @@ export interface Reply {
 export interface Request {
   type: "request";
   id: number;
-  command: CheckFixes | StopCheck | ApplyFix | UndoFix | GoOn | Dismiss | Jump | ExplainPaste | RunExample | ListKernels | AttachKernel | DetachKernel | DescribeConsole | ChangeSettings | RefreshModels | ChooseModel | SaveProfile | RemoveProfile | ExportProfiles | ImportProfiles | ImportPeerSettings | SetOllamaUrl | PullModel | StopPull | AnswerSendQuestion | SetEndpointPermission | NewChat | CloseChat | SetTabOptions | AskChat | StopAnswer | Regenerate | DeleteExchange | SendPytestResults | SuggestAttachments | ProposeCode | ShowSent | ExportChat | ChangeChatSettings | SearchHistory | ReopenChat | EditChats | DuplicateChats | DeleteChats | ImportChats | CheckReview | StopReviewCheck | ApplyReview | UndoReview | DiscardReview | PlanPytest | RunPytest | CancelPytest | SetFileAccess | RunFunction | ReplayFailure | RunAgain | SetValue | SourceEdited | SourceSaved | StopSpot | CloseReplay | StepReplay | SeekStep | SeekLine | SeekPass | SeekOrigin | ReadValue | ReadParts | SetWatches | SetInput | NewInputs | DescribeInputs | FindEdgeCases | ShowCase | WriteTests | OpenInDebugger | WriteRegressionTest | ListFunctions | ListLiveVariables | RunSelfCheck | MoveCase | SetDigDeep | ListMcpSetups | ConfigureMcp | AnswerApproval | RevokeGrants | UndoAgentEdit | LaunchAgent | Complete | CancelCompletion | RefreshCompletions | ChangeCompletionsSettings | OpenCompletionsSettings | ActOnCode | OpenBrowser;
+  command: CheckFixes | StopCheck | ApplyFix | UndoFix | GoOn | Dismiss | Jump | ExplainPaste | RunExample | ListKernels | AttachKernel | DetachKernel | DescribeConsole | ChangeSettings | RefreshModels | ChooseModel | SaveProfile | RemoveProfile | ExportProfiles | ImportProfiles | ImportPeerSettings | SetOllamaUrl | PullModel | StopPull | AnswerSendQuestion | SetEndpointPermission | NewChat | CloseChat | SetTabOptions | AskChat | StopAnswer | Regenerate | DeleteExchange | SendPytestResults | SuggestAttachments | ProposeCode | ShowSent | ExportChat | ChangeChatSettings | KeepDraft | SearchHistory | ReopenChat | EditChats | DuplicateChats | DeleteChats | ImportChats | CheckReview | StopReviewCheck | ApplyReview | UndoReview | DiscardReview | PlanPytest | RunPytest | CancelPytest | SetFileAccess | RunFunction | ReplayFailure | RunAgain | SetValue | SourceEdited | SourceSaved | StopSpot | CloseReplay | StepReplay | SeekStep | SeekLine | SeekPass | SeekOrigin | ReadValue | ReadParts | SetWatches | SetInput | NewInputs | DescribeInputs | FindEdgeCases | ShowCase | WriteTests | OpenInDebugger | WriteRegressionTest | ListFunctions | ListLiveVariables | RunSelfCheck | MoveCase | SetDigDeep | ListMcpSetups | ConfigureMcp | AnswerApproval | RevokeGrants | UndoAgentEdit | LaunchAgent | Complete | CancelCompletion | RefreshCompletions | ChangeCompletionsSettings | OpenCompletionsSettings | ActOnCode | OpenBrowser;
 }
 
 /** Which files and targets are ticked is the panel's own state, and starts empty. */
@@ -1646,9 +1664,9 @@ export interface WrittenTests {
   output: string;
 }
 
-export type Command = CheckFixes | StopCheck | ApplyFix | UndoFix | GoOn | Dismiss | Jump | ExplainPaste | RunExample | ListKernels | AttachKernel | DetachKernel | DescribeConsole | ChangeSettings | RefreshModels | ChooseModel | SaveProfile | RemoveProfile | ExportProfiles | ImportProfiles | ImportPeerSettings | SetOllamaUrl | PullModel | StopPull | AnswerSendQuestion | SetEndpointPermission | NewChat | CloseChat | SetTabOptions | AskChat | StopAnswer | Regenerate | DeleteExchange | SendPytestResults | SuggestAttachments | ProposeCode | ShowSent | ExportChat | ChangeChatSettings | SearchHistory | ReopenChat | EditChats | DuplicateChats | DeleteChats | ImportChats | CheckReview | StopReviewCheck | ApplyReview | UndoReview | DiscardReview | PlanPytest | RunPytest | CancelPytest | SetFileAccess | RunFunction | ReplayFailure | RunAgain | SetValue | SourceEdited | SourceSaved | StopSpot | CloseReplay | StepReplay | SeekStep | SeekLine | SeekPass | SeekOrigin | ReadValue | ReadParts | SetWatches | SetInput | NewInputs | DescribeInputs | FindEdgeCases | ShowCase | WriteTests | OpenInDebugger | WriteRegressionTest | ListFunctions | ListLiveVariables | RunSelfCheck | MoveCase | SetDigDeep | ListMcpSetups | ConfigureMcp | AnswerApproval | RevokeGrants | UndoAgentEdit | LaunchAgent | Complete | CancelCompletion | RefreshCompletions | ChangeCompletionsSettings | OpenCompletionsSettings | ActOnCode | OpenBrowser;
+export type Command = CheckFixes | StopCheck | ApplyFix | UndoFix | GoOn | Dismiss | Jump | ExplainPaste | RunExample | ListKernels | AttachKernel | DetachKernel | DescribeConsole | ChangeSettings | RefreshModels | ChooseModel | SaveProfile | RemoveProfile | ExportProfiles | ImportProfiles | ImportPeerSettings | SetOllamaUrl | PullModel | StopPull | AnswerSendQuestion | SetEndpointPermission | NewChat | CloseChat | SetTabOptions | AskChat | StopAnswer | Regenerate | DeleteExchange | SendPytestResults | SuggestAttachments | ProposeCode | ShowSent | ExportChat | ChangeChatSettings | KeepDraft | SearchHistory | ReopenChat | EditChats | DuplicateChats | DeleteChats | ImportChats | CheckReview | StopReviewCheck | ApplyReview | UndoReview | DiscardReview | PlanPytest | RunPytest | CancelPytest | SetFileAccess | RunFunction | ReplayFailure | RunAgain | SetValue | SourceEdited | SourceSaved | StopSpot | CloseReplay | StepReplay | SeekStep | SeekLine | SeekPass | SeekOrigin | ReadValue | ReadParts | SetWatches | SetInput | NewInputs | DescribeInputs | FindEdgeCases | ShowCase | WriteTests | OpenInDebugger | WriteRegressionTest | ListFunctions | ListLiveVariables | RunSelfCheck | MoveCase | SetDigDeep | ListMcpSetups | ConfigureMcp | AnswerApproval | RevokeGrants | UndoAgentEdit | LaunchAgent | Complete | CancelCompletion | RefreshCompletions | ChangeCompletionsSettings | OpenCompletionsSettings | ActOnCode | OpenBrowser;
 
-export type ServerEvent = Snapshot | StatusChanged | CardChanged | CardsRemoved | ActivityAdded | ModelsChanged | ModelDownloadChanged | SendQuestionsChanged | TabsChanged | TabChanged | TabsClosed | ExchangeChanged | AnswerGrew | ChatSetupChanged | ReviewChanged | ReviewsRemoved | PytestProgressed | FileAccessChanged | CompletionsChanged | TurnPanel | MarkLines | McpChanged | ApprovalWaiting | ReplayChanged | ReplayStarted | MomentChanged | WatchesChanged | DigDeepChanged | ShowReplay | StartDebugger | Reply;
+export type ServerEvent = Snapshot | StatusChanged | CardChanged | CardsRemoved | ActivityAdded | ModelsChanged | ModelDownloadChanged | SendQuestionsChanged | TabsChanged | TabChanged | TabsClosed | ExchangeChanged | AnswerGrew | ChatSetupChanged | DraftsKnown | ReviewChanged | ReviewsRemoved | PytestProgressed | FileAccessChanged | CompletionsChanged | TurnPanel | MarkLines | McpChanged | ApprovalWaiting | ReplayChanged | ReplayStarted | MomentChanged | WatchesChanged | DigDeepChanged | ShowReplay | StartDebugger | Reply;
 
 export type HostMessage = HostState | HostAnswer | KernelMessage;
 

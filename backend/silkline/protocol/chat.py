@@ -1,4 +1,4 @@
-"""Chats: their tabs, exchanges and history. Which tab is showing, and its draft, are the panel's own."""
+"""Chats: their tabs, exchanges and history. Which tab is showing is the panel's own."""
 
 from typing import Literal
 
@@ -38,6 +38,13 @@ class TabOptions(Model):
 class Attached(Model):
     kind: Literal["variable", "file"]
     name: str  # a variable's, or a path relative to the project
+
+
+class Draft(Model):
+    """A question that has not been sent."""
+
+    text: str = ""
+    picked: list[Attached] = []
 
 
 class ToolUse(Model):
@@ -193,6 +200,19 @@ class ChatSetupChanged(Model):
     setup: ChatSetup
 
 
+class DraftsKnown(Model):
+    """By box, as in KeepDraft. A panel takes those of the boxes that it has not typed in."""
+
+    type: Literal["chat_drafts"] = "chat_drafts"
+    drafts: dict[str, Draft]
+
+
+class KeepDraft(Model):
+    type: Literal["keep_draft"] = "keep_draft"
+    box: str  # the id of its chat or card; "" where no tab is open
+    draft: Draft
+
+
 class NewChat(Model):
     type: Literal["new_chat"] = "new_chat"
 
@@ -331,8 +351,10 @@ class ImportChats(Model):
 
 TabCommand = (
     NewChat | CloseChat | SetTabOptions | AskChat | StopAnswer | Regenerate | DeleteExchange | SendPytestResults
-    | SuggestAttachments | ProposeCode | ShowSent | ExportChat | ChangeChatSettings
+    | SuggestAttachments | ProposeCode | ShowSent | ExportChat | ChangeChatSettings | KeepDraft
 )  # fmt: skip
 HistoryCommand = SearchHistory | ReopenChat | EditChats | DuplicateChats | DeleteChats | ImportChats
 ChatCommand = TabCommand | HistoryCommand | ReviewCommand
-ChatEvent = TabsChanged | TabChanged | TabsClosed | ExchangeChanged | AnswerGrew | ChatSetupChanged | ReviewEvent
+ChatEvent = (
+    TabsChanged | TabChanged | TabsClosed | ExchangeChanged | AnswerGrew | ChatSetupChanged | DraftsKnown | ReviewEvent
+)

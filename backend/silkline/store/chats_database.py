@@ -3,17 +3,21 @@
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
+from pydantic import ValidationError
 
 from silkline.protocol.errors import Refused, Unavailable
+from silkline.store import chats_copies
 
 LOCK_SECONDS = 10
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+DAMAGED_ROW = (ValidationError, UnicodeDecodeError, zlib.error)  # SQLite keeps no checksum of what a row holds
 
 # Applied in order, each once. Add new ones at the end, and never change one that has been released.
 MIGRATIONS = {
@@ -37,6 +41,21 @@ MIGRATIONS = {
         "CREATE VIRTUAL TABLE words USING fts5 (heading, text, prefix = '1 2')",
         "CREATE TRIGGER forget_words AFTER DELETE ON chats BEGIN DELETE FROM words WHERE rowid = old.number; END",
     ],
+    "copies": [
+        "CREATE TABLE uncopied (chat TEXT)",
+        "INSERT INTO uncopied SELECT id FROM chats",
+        """CREATE TRIGGER copy_indexed AFTER UPDATE OF exchanges, opened ON chats
+            BEGIN INSERT INTO uncopied VALUES (new.id); END""",
+        # An answer that is still streaming sets only `updated` anew, and is not copied each time.
+        """CREATE TRIGGER copy_edited AFTER UPDATE OF info ON chats WHEN old.updated = new.updated
+            BEGIN INSERT INTO uncopied VALUES (new.id); END""",
+        "CREATE TRIGGER copy_deleted AFTER DELETE ON chats BEGIN INSERT INTO uncopied VALUES (old.id); END",
+        "CREATE INDEX uncopied_by_chat ON uncopied (chat)",
+    ],
+    "drafts": [
+        "CREATE TABLE drafts (box TEXT PRIMARY KEY, project TEXT, body TEXT NOT NULL)",
+        "CREATE TRIGGER forget_draft AFTER DELETE ON chats BEGIN DELETE FROM drafts WHERE box = old.id; END",
+    ],
 }
 
 T = TypeVar("T")
@@ -48,6 +67,7 @@ class Database:
 
     def __init__(self, home: Path, notify: Callable[[str], None]) -> None:
         self.path = home / "chats.sqlite"
+        self._copies = home / "chats"
         self._notify = notify
 
     def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -60,6 +80,8 @@ class Database:
             except sqlite3.DatabaseError as error:
                 if getattr(error, "sqlite_errorcode", 0) & 0xFF not in DAMAGE:
                     raise
+            except DAMAGED_ROW:
+                pass
             self._set_aside(found)
             return self._attempt(work)
         except (sqlite3.Error, OSError) as error:
@@ -67,16 +89,21 @@ class Database:
 
     def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
         with closing(sqlite3.connect(self.path, timeout=LOCK_SECONDS, isolation_level=None)) as connection:
+            connection.text_factory = bytes.decode  # sqlite3's own error for this has no code to know it by
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")
             # A transaction that began by reading could not wait its turn to write.
             connection.execute("BEGIN IMMEDIATE")
-            self._migrate(connection)
+            restored = chats_copies.restore(connection, self._copies) if self._migrate(connection) else ""
             result = work(connection)
+            chats_copies.update(connection, self._copies)
             connection.execute("COMMIT")
-            return result
+        if restored:
+            self._notify(restored)
+        return result
 
-    def _migrate(self, connection: sqlite3.Connection) -> None:
+    def _migrate(self, connection: sqlite3.Connection) -> bool:
+        """Returns whether the database is a new one."""
         connection.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
         done = {name for (name,) in connection.execute("SELECT name FROM migrations")}
         if done - MIGRATIONS.keys():
@@ -86,6 +113,7 @@ class Database:
                 for statement in statements:
                     connection.execute(statement)
                 connection.execute("INSERT INTO migrations VALUES (?)", [name])
+        return not done
 
     def _set_aside(self, damaged: os.stat_result) -> None:
         with FileLock(self.path.with_suffix(".lock"), timeout=LOCK_SECONDS):
@@ -96,4 +124,4 @@ class Database:
                 os.rename(f"{self.path}-journal", f"{copy}-journal")
             self.path.rename(copy)
             self.path.touch(0o600)
-        self._notify(f"The history of chats was damaged, and is kept as {copy}. A new one was started.")
+        self._notify(f"The history of chats was damaged, and is kept as {copy}.")

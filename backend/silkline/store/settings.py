@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -34,7 +34,8 @@ Document = dict[str, Any]
 class SettingsStore:
     def __init__(self, home: Path) -> None:
         self.path = home / "settings.json"
-        self.notice: str | None = None
+        self.notice: str | None = None  # the latest
+        self.on_notice: Callable[[str], object] = lambda _: None  # called once for each, on any thread
         self._lock = FileLock(home / "settings.lock", timeout=LOCK_SECONDS)
         self._load()
 
@@ -63,14 +64,14 @@ class SettingsStore:
         try:
             document, loss = _salvage_again(self._read())
             if document["version"] > VERSION:
-                self.notice = f"{self._too_new()} {loss}".strip()
+                self._tell(f"{self._too_new()} {loss}".strip())
             elif loss:
                 with self._writing():
                     document = self._mend()
         except OSError as error:
-            self.notice = f"{self.path} cannot be read: {error.strerror}. The defaults are in use. {CAUTION}"
+            self._tell(f"{self.path} cannot be read: {error.strerror}. The defaults are in use. {CAUTION}")
         except SilklineError as error:
-            self.notice = f"{self.path} is damaged. {loss} {error}"
+            self._tell(f"{self.path} is damaged. {loss} {error}")
         return document
 
     def _mend(self) -> Document:
@@ -80,8 +81,13 @@ class SettingsStore:
         if loss and document["version"] <= VERSION:
             copy = _write_new(self.path.parent, "settings.damaged-", data)
             self._save(document)
-            self.notice = f"The settings file was damaged, and is kept as {copy}. {loss}"
+            self._tell(f"The settings file was damaged, and is kept as {copy}. {loss}")
         return document
+
+    def _tell(self, notice: str) -> None:
+        if notice != self.notice:
+            self.notice = notice
+            self.on_notice(notice)
 
     def _read(self) -> bytes:
         try:

@@ -21,7 +21,10 @@ class Errors:
         self.example = Example(parts.python, parts.fixing)
 
     async def start(self) -> None:
-        parts = self._parts
+        parts, loop = self._parts, asyncio.get_running_loop()
+        parts.settings.on_notice = lambda notice: loop.call_soon_threadsafe(self._tell_of_settings, notice)
+        if parts.settings.notice:
+            parts.board.note(parts.settings.notice, failed=True)
         layer, mended, _ = await asyncio.gather(
             asyncio.to_thread(lambda: parts.sandbox.layer),
             asyncio.to_thread(parts.workspace.recover),
@@ -29,8 +32,8 @@ class Errors:
         )
         parts.board.set_status(layer=layer)
         self.show_settings()
-        for sentence in mended:
-            parts.board.note(sentence, failed=True)
+        if mended:
+            parts.board.note(" ".join(mended), failed=True)
 
     def catch_up(self) -> list[m.ServerMessage]:
         return []  # the board's snapshot holds the cards
@@ -77,13 +80,13 @@ class Errors:
         self.example.close()
 
     def show_settings(self) -> None:
-        store, board = self._parts.settings, self._parts.board
-        settings = store.current
+        settings, board = self._parts.settings.current, self._parts.board
         allowed = any(self._parts.project.is_relative_to(one) for one in settings.auto_check_projects)
         board.set_status(auto_check=allowed, require_os_sandbox=settings.require_os_sandbox)
-        if notice := store.notice:
-            store.notice = None
-            board.note(notice, failed=True)
+
+    def _tell_of_settings(self, notice: str) -> None:
+        self._parts.board.note(notice, failed=True)
+        self.show_settings()
 
     async def _apply_and_run(self, card: str, fix: str) -> None:
         host, cells = self._parts.host, self._parts.board.entry(card).offer(fix).runs

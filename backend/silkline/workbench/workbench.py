@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from silkline.protocol import messages as m
 from silkline.protocol.host import HostAnswer, HostState, KernelMessage
 from silkline.store.home import silkline_home
+from silkline.store.lives import RESTARTED, life
 from silkline.workbench.background import problem_of
 from silkline.workbench.board import Send
 from silkline.workbench.chat.feature import Chat
@@ -21,6 +23,7 @@ from silkline.workbench.models.feature import Models
 from silkline.workbench.parts import Feature, Parts
 from silkline.workbench.spot.feature import Spot
 from silkline.workbench.tooling.feature import Tooling
+from silkline.workbench.undone import Undone
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,18 @@ class Workbench:
         spot = Spot(self.parts, models, chat)
         completions = Completions(self.parts, models, chat)
         self.mcp = Mcp(self.parts)
+        self._undone = Undone(self.parts, chat.reviews)
+        self._life = ExitStack()
         self._features: list[Feature] = [self._errors, models, self._tooling, chat, spot, completions, self.mcp]
 
     async def start(self) -> None:
+        if self._life.enter_context(life(self.parts.home)):
+            self.parts.board.note(RESTARTED, failed=True)
         await asyncio.gather(*(feature.start() for feature in self._features))
+        self.parts.background.start(self._undone.follow())
 
     async def close(self) -> None:
+        self._life.close()  # first, since an editor that is quitting does not wait long
         for feature in reversed(self._features):
             await feature.close()
         await self.parts.close()
@@ -106,8 +115,8 @@ class Workbench:
             self._tooling.show()
 
     async def _recover_buffers(self) -> None:
-        for sentence in await self.parts.workspace.recover_buffers():
-            self.parts.board.note(sentence, failed=True)
+        if sentences := await self.parts.workspace.recover_buffers():
+            self.parts.board.note(" ".join(sentences), failed=True)
 
     async def _reply(self, request: m.Request, send: Send) -> None:
         try:

@@ -9,7 +9,7 @@ from filelock import Timeout
 from silkline.protocol.cells import Cell, is_cell, is_notebook, split_address
 from silkline.protocol.errors import SilklineError, Unavailable, Unwritable
 from silkline.protocol.patches import Change
-from silkline.workspace.disk import Rewrite, overwrite, read_bytes, shown_name
+from silkline.workspace.disk import Rewrite, changed_since, overwrite, read_bytes, shown_name
 from silkline.workspace.editor import Editor, buffer_edit
 from silkline.workspace.encoding import decode
 from silkline.workspace.journal import Journal
@@ -65,8 +65,9 @@ class Workspace:
 
     async def recover_buffers(self) -> list[str]:
         """Call when an editor connects. Takes back the buffers' share of an edit that was cut short."""
-        if not (self.editor and self._in_doubt):
-            return []
+        async with self._turn:  # the last editor's answer to an edit may still be waited for
+            if not (self.editor and self._in_doubt):
+                return []
         texts = await self.editor.read([change.source for change in self._in_doubt])
         made = [change for change in self._in_doubt if texts.get(change.source) == change.after]
         await self.undo(Applied(made))
@@ -100,6 +101,8 @@ class Workspace:
         """The disk goes first, because it can be put back without the editor's help."""
         if sentences := (await asyncio.to_thread(self._journal.recover)).sentences:
             raise Unavailable(" ".join(sentences), "This new edit was not made. Try it again.")
+        # Another backend may have made this very edit since the plan. A roll-back would take that one back.
+        await asyncio.to_thread(_require_unchanged, plan.rewrites)
         # Files that grow go first: room given up by one that shrinks may not be there to take back.
         rewrites = sorted(plan.rewrites, key=lambda rewrite: len(rewrite.before) - len(rewrite.after))
         await asyncio.to_thread(self._journal.begin, rewrites, plan.buffers)
@@ -119,6 +122,12 @@ class Workspace:
 
 def _reversed(change: Change) -> Change:
     return Change(source=change.source, before=change.after, after=change.before)
+
+
+def _require_unchanged(rewrites: list[Rewrite]) -> None:
+    for rewrite in rewrites:
+        if read_bytes(rewrite.path) != rewrite.before:
+            raise changed_since(rewrite.path)
 
 
 def _overwrite_all(rewrites: list[Rewrite]) -> None:

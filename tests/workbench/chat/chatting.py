@@ -14,6 +14,7 @@ from tests.workbench.desk import Editor, Panel
 class ChatPanel(Panel):
     def __init__(self, workbench):
         self.workbench, self.tabs, self.reviews, self.deltas = workbench, {}, {}, []
+        self.drafts = {}
         super().__init__(workbench)
 
     def _receive(self, message):
@@ -33,6 +34,8 @@ class ChatPanel(Panel):
                 exchange = next(one for one in self.tabs[message.chat].exchanges if one.id == message.exchange)
                 exchange.answer += message.answer
                 exchange.reasoning += message.reasoning
+            case c.DraftsKnown():
+                self.drafts = message.drafts
             case c.ChatSetupChanged():
                 self.setup = message.setup
             case r.ReviewChanged():

@@ -4,6 +4,7 @@ import type { StateEvent } from "./connection";
 
 const ACTIVITY_KEPT = 200;
 const RECENT_SECONDS = 300;
+const MOST_RAISED = 3;
 
 /** The backend's state as last heard. Status is null until the first snapshot. */
 export const status = signal<Status | null>(null);
@@ -26,9 +27,10 @@ function isMissed({ time }: Activity): boolean {
   return time > Date.now() / 1000 - RECENT_SECONDS && !activity.value.some((heard) => heard.time === time);
 }
 
+/** Several come together after a crash: that it happened, and then what was mended. */
 function raiseFailures(entries: Activity[]): void {
-  const latest = entries.filter(({ failed }) => failed).pop();
-  if (latest) strayProblem.value = { code: "failed", message: latest.text, next_step: "" };
+  const [first, ...others] = entries.flatMap(({ failed, text }) => (failed ? [text] : [])).slice(-MOST_RAISED);
+  if (first) strayProblem.value = { code: "failed", message: first, next_step: others.join(" ") };
 }
 
 export function applyEvent(event: StateEvent): void {

@@ -22,14 +22,16 @@ Ending = Literal["done", "stopped", "failed", "interrupted"]
 class Answer:
     """The exchange holds just the text that has been told, so a panel that joins midway misses none."""
 
-    def __init__(self, tab: Tab, exchange: Exchange, tabs: Tabs, archive: Archive, board: Board) -> None:
+    def __init__(self, tab: Tab, exchange: Exchange, tabs: Tabs, archive: Archive, board: Board, is_retry: bool):
         self.exchange = exchange
+        self._is_retry = is_retry
         self._tab, self._tabs, self._archive, self._board = tab, tabs, archive, board
         self._text: list[str] = []
         self._reasoning: list[str] = []
         self._telling: asyncio.TimerHandle | None = None
         self._save_due: asyncio.TimerHandle | None = None
-        self._saving = tabs.save(tab, exchange)
+        self._saving: asyncio.Future[None] | None = None
+        self._save()
 
     def start(self, work: Callable[[], Awaitable[None]], before_end: Callable[[], None]) -> None:
         self._before_end = before_end
@@ -70,7 +72,12 @@ class Answer:
             await work()
         except Exception as error:
             self.exchange.problem = problem_of(error)
-        self._end("failed" if self.exchange.problem else "done")
+        ending: Ending = "failed" if self.exchange.problem else "done"
+        self._tell_text()
+        if self._may_save:  # what is shown as ended must outlive a crash
+            self._tabs.save(self._tab, self.exchange.model_copy(update={"status": ending}))
+            await self._archive.settle()
+        self._end(ending)
 
     def _end(self, ending: Ending) -> None:
         if self._tab.answer is not self:
@@ -105,9 +112,16 @@ class Answer:
     def _save_soon(self) -> None:
         self._save_due = self._save_due or asyncio.get_running_loop().call_later(SAVE_SECONDS, self._save)
 
+    @property
+    def _may_save(self) -> bool:
+        """The earlier answer stays in the store until there is something to take its place."""
+        return not self._is_retry or bool(self.exchange.answer or self.exchange.review)
+
     def _save(self) -> None:
         self._save_due = None
-        if self._saving.done():
+        if not self._may_save:
+            return
+        if self._saving is None or self._saving.done():
             self._saving = self._tabs.save(self._tab, self.exchange)
         else:  # a slow disk gets fewer writes, and no queue of them
             self._save_soon()

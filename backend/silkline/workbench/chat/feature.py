@@ -1,17 +1,19 @@
 """The commands of the Chat view."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any, assert_never
 
 from silkline.protocol import chat as c
 from silkline.protocol import review as r
-from silkline.protocol.errors import Unavailable
+from silkline.protocol.errors import SilklineError, Unavailable
 from silkline.protocol.messages import ServerMessage, StatusChanged
 from silkline.store import chats
 from silkline.workbench.background import Background
 from silkline.workbench.chat.actions import describe_setup, edits_only
 from silkline.workbench.chat.archive import Archive
 from silkline.workbench.chat.checking import check_review
+from silkline.workbench.chat.drafts import Drafts
 from silkline.workbench.chat.history import History
 from silkline.workbench.chat.questions import Questions
 from silkline.workbench.chat.reviews import Reviews
@@ -32,6 +34,7 @@ class Chat:
         self._tabs = Tabs(parts, self._archive, self.reviews)
         self._questions = Questions(parts, models, self._tabs, self._archive, self.reviews)
         self._history = History(parts, self._tabs, self._archive)
+        self._drafts = Drafts(parts.board, self._tabs, self._archive)
         self._importable = 0
         self._work = Background(lambda text: parts.board.note(text, failed=True))
         self._unsubscribe = parts.board.subscribe(self._notice_project)
@@ -40,7 +43,7 @@ class Chat:
         self._work.start(self._follow_project())
 
     def catch_up(self) -> list[ServerMessage]:
-        return [self._setup(), *self.reviews.catch_up(), self._tabs.catch_up()]
+        return [self._setup(), *self.reviews.catch_up(), self._tabs.catch_up(), self._drafts.catch_up()]
 
     async def carry_out(self, command: c.ChatCommand) -> dict[str, Any]:
         await self._tabs.follow_project()
@@ -65,11 +68,17 @@ class Chat:
             case c.NewChat():
                 return c.ChatReply(chat=tabs.new().info.id)
             case c.CloseChat():
+                if command.chat in tabs.open and not tabs.open[command.chat].exchanges:
+                    self._drafts.drop(command.chat)  # there is no chat to reopen it in
                 await tabs.close(command.chat)
+            case c.KeepDraft():
+                self._drafts.keep(command.box, command.draft)
             case c.SetTabOptions():
                 questions.set_options(tabs.get(command.chat), command.options)
             case c.AskChat():
-                return c.ChatReply(chat=questions.ask(command).info.id)
+                tab = questions.ask(command)
+                await self._archive.settle()  # the reply makes the panel drop its draft
+                return c.ChatReply(chat=tab.info.id)
             case c.StopAnswer():
                 if answer := tabs.get(command.chat).answer:
                     await answer.stop()
@@ -144,6 +153,8 @@ class Chat:
 
     async def _follow_project(self) -> None:
         await self._tabs.follow_project()
+        with suppress(SilklineError):  # the tabs have said why the store cannot be read
+            await self._drafts.restore()
         await self._count_importable()
 
     async def _change_settings(self, settings: c.ChatSettings) -> None:

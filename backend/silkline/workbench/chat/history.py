@@ -34,6 +34,7 @@ class History:
                 await self._archive.run(chats.duplicate, command.chats)
             case c.DeleteChats():
                 await self._tabs.put_away(command.chats)
+                self._archive.forget(command.chats)
                 await self._archive.run(chats.delete, command.chats)
             case c.ImportChats():
                 found = await self._peer_chats(lambda text: self._parts.board.note(text, failed=True))

@@ -109,7 +109,7 @@ class Questions:
             exchange.notices = list(dict.fromkeys([*replaced.notices, EARLIER_KEPT]))
             tab.proposals |= {exchange.id: its_proposal} if its_proposal else {}
 
-        answer = Answer(tab, exchange, self._tabs, self._archive, self._parts.board)
+        answer = Answer(tab, exchange, self._tabs, self._archive, self._parts.board, is_retry=replaced is not None)
         answer.start(lambda: self._answer(tab, answer, consent), settle_replaced)
 
     async def _answer(self, tab: Tab, answer: Answer, consent: bool) -> None:

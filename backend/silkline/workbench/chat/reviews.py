@@ -34,6 +34,7 @@ class Pending:
     applied: list[Applied] = field(default_factory=list)
     created: list[Path] = field(default_factory=list)  # files, and the folders made for them
     cancel_tests: asyncio.Event = field(default_factory=asyncio.Event)
+    was_applied: set[str] = field(default_factory=set)  # the paths that the editor may undo or redo
     card: str | None = None  # the error that it can be checked against
     checking: asyncio.Task[Check] | None = None
 
@@ -69,6 +70,7 @@ class Reviews:
         pending = self._pending[review.id] = Pending(review, {change.source: change for change in changes}, folder)
         pending.card = card
         pending.applied = [Applied([pending.changes[file.path]]) for file in files if file.applied]
+        pending.was_applied = {file.path for file in files if file.applied}
         self.show(pending)
         return review
 
@@ -121,7 +123,23 @@ class Reviews:
             pending.applied, pending.created = [], []
             await self._mark(pending, files, False)
 
+    async def follow_texts(self, has_new_editor: bool) -> None:
+        """Marks each file as applied or not, where its text has come to be just one or the other.
+
+        An editor that has just connected may hold what an earlier backend applied.
+        """
+        for pending in list(self._pending.values()):
+            for file in (one for one in pending.review.files if has_new_editor or one.path in pending.was_applied):
+                change = pending.changes[file.path]
+                async with self._turn:
+                    with suppress(SilklineError):
+                        if (await self._text(file.path) or "") == (change.before if file.applied else change.after):
+                            file.applied = not file.applied
+                            pending.was_applied.add(file.path)
+                            self.show(pending)
+
     async def _mark(self, pending: Pending, files: list[ReviewFile], applied: bool) -> None:
+        pending.was_applied |= {file.path for file in files}
         for file in files:
             file.applied = applied
         # A target may be one of these files.

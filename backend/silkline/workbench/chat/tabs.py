@@ -79,10 +79,10 @@ class Tabs:
             raise NotFound("That chat is no longer open.", "Reopen it from the history.")
         return self.open[chat]
 
-    def new(self) -> Tab:
+    def new(self, chat: str | None = None) -> Tab:
         """It is stored from its first question on."""
         project, now = self.project if self._parts.settings.current.chat.scope == "project" else None, time.time()
-        tab = Tab(ChatInfo(id=chats.new_id(), project=project, created=now, updated=now))
+        tab = Tab(ChatInfo(id=chat or chats.new_id(), project=project, created=now, updated=now))
         self.open[tab.info.id] = tab
         self.show(tab)
         return tab
@@ -114,6 +114,7 @@ class Tabs:
         tab.proposals.pop(key, None)
         self.show(tab)
         self._reviews.discard(exchange.review)
+        self._archive.forget([tab.info.id], key)
         await self._archive.run(chats.delete_exchange, tab.info.id, key)
 
     async def offer(self, tab: Tab, proposal: Proposal) -> str:
@@ -130,8 +131,8 @@ class Tabs:
 
     def save(self, tab: Tab, exchange: Exchange) -> asyncio.Future[None]:
         tab.info = tab.info.model_copy(update={"updated": time.time()})
-        proposal = tab.proposals.get(exchange.id)
-        return self._archive.save(chats.save_exchange, tab.info, exchange.model_copy(deep=True), proposal)
+        saved = tab.info, exchange.model_copy(deep=True), tab.proposals.get(exchange.id)
+        return self._archive.keep((tab.info.id, exchange.id), lambda db: chats.save_exchange(db, *saved))
 
     async def _restore(self, stored: StoredChat) -> None:
         if stored.info.id in self.open:

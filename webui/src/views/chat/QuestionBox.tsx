@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { loadMarkdown } from "../../markdown/Markdown";
 import { reveal } from "../../parts/reveal";
-import type { Suggestion } from "../../protocol";
-import { type Draft, suggestionsFor } from "./drafts";
+import type { Draft, Suggestion } from "../../protocol";
+import { suggestionsFor } from "./drafts";
 import { mentionAt } from "./mentions";
 
 interface Props {
