@@ -17,6 +17,10 @@ def _run(program: str, *arguments: str) -> None:
     subprocess.run([PYTHON.parent / program, *arguments], cwd=ROOT, env={**os.environ, "PATH": path}, check=True)
 
 
+def _mypy_for(platform: str) -> None:
+    _run("mypy", f"--platform={platform}", f"--cache-dir=.mypy_cache/{platform}", "--exclude=sandboxed/linux/")
+
+
 def _build() -> None:
     panel.build()
     # An editable install links the code, but has only a copy of this.
@@ -37,6 +41,8 @@ CHECKS: dict[str, Callable[[], None]] = {
     "ruff": partial(_run, "ruff", "check"),
     "format": partial(_run, "ruff", "format", "--check"),
     "mypy": partial(_run, "mypy"),
+    "windows": partial(_mypy_for, "win32"),
+    "macos": partial(_mypy_for, "darwin"),
     "imports": partial(_run, "lint-imports", "--no-logo"),
     "eslint": partial(panel.run, "lint"),
     "tsc": partial(panel.run, "typecheck"),

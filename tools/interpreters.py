@@ -16,6 +16,7 @@ OLDEST = "3.9"
 NEWEST = "3.14"
 
 _STORE = ROOT / ".pythons"
+_CONDA = shutil.which("micromamba") or shutil.which("conda")
 
 
 def bare_python(version: str) -> Path:
@@ -31,17 +32,23 @@ def bare_python(version: str) -> Path:
     return python
 
 
+def conda_python(prefix: Path, version: str, *packages: str) -> Path:
+    """Makes an environment from conda-forge."""
+    if _CONDA is None:
+        raise RuntimeError("Put micromamba or conda on PATH.")
+    options = ["--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix", str(prefix)]
+    subprocess.run([_CONDA, "create", *options, f"python={version}", *packages], stdout=subprocess.DEVNULL)
+    return prefix / ("python.exe" if os.name == "nt" else "bin/python")
+
+
 def _candidates(version: str) -> Iterator[Path]:
     """Those that are here already, and only then downloaded ones."""
     if on_path := shutil.which(f"python{version}"):
         yield Path(on_path)
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
     yield from pyenv.glob(f"versions/{version}.*/bin/python")
-    if conda := shutil.which("micromamba") or shutil.which("conda"):
-        prefix = _STORE / f"conda-{version}"
-        channel = ["--override-channels", "--channel", "conda-forge"]
-        subprocess.run([conda, "create", "--quiet", "--yes", "--prefix", prefix, *channel, f"python={version}"])
-        yield prefix / ("python.exe" if os.name == "nt" else "bin/python")
+    if _CONDA:
+        yield conda_python(_STORE / f"conda-{version}", version)
     else:
         folder = _STORE / f"uv-{version}"
         subprocess.run([sys.executable, "-m", "uv", "python", "install", "--no-bin", "-i", folder, version])

@@ -39,7 +39,7 @@ def _installed() -> set[str]:
 
 def _as_root() -> list[str] | None:
     """What to put before a command to run it as root, where that needs no password."""
-    if os.geteuid() == 0:
+    if sys.platform == "win32" or os.geteuid() == 0:
         return []
     if shutil.which("sudo") and subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode == 0:
         return ["sudo", "-n"]

@@ -1,5 +1,6 @@
 """Failing programs as tests of the rules. Each runs in the real sandbox, and so do its fixes."""
 
+import os
 import re
 import sys
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,8 @@ from silkline.workbench.diagnosing import investigate
 from silkline.workbench.search import search
 
 SETTINGS = {"KERAS_BACKEND": "torch", "MPLBACKEND": "Agg"}
+# Point this at another environment to try the rules on its Python and its libraries.
+USER_PYTHON = os.environ.get("SILKLINE_TEST_USER_PYTHON", sys.executable)
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,9 @@ def programs(*cases: Program):
 
 
 class RuleRunner:
-    def __init__(self, sandbox: Sandbox):
+    def __init__(self, sandbox: Sandbox, python: str = USER_PYTHON):
         self._sandbox = sandbox
+        self._python = python
         self._interpreter = None
 
     async def examine(self, program: Program, folder: Path):
@@ -89,7 +93,7 @@ class RuleRunner:
         for name, content in {"main.py": text, **program.files}.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        self._interpreter = self._interpreter or await describe_interpreter(sys.executable, folder, "main.py")
+        self._interpreter = self._interpreter or await describe_interpreter(self._python, folder, "main.py")
         environment = self._interpreter.model_copy(
             update={
                 "cwd": str(folder),

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import shutil
 import sys
@@ -36,6 +37,8 @@ def _show_version(wanted: bool) -> None:
 @app.callback()
 def main(version: Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True)] = False) -> None:
     """Names the cause of a Python error, offers a fix and checks it in a sandbox."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it has an encoding with few characters
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @app.command()

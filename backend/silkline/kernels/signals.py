@@ -50,7 +50,7 @@ class SignalRelay:
 
 def exit_like(returncode: int) -> NoReturn:
     """End this process as the child ended: with its exit code, or by the signal that killed it."""
-    if returncode < 0 and os.name == "posix":
+    if sys.platform != "win32" and returncode < 0:
         sys.stdout.flush()
         sys.stderr.flush()
         if -returncode != signal.SIGKILL:

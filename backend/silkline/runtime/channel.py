@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import socket
 import struct
+import sys
 import threading
 from collections.abc import Callable
 from io import BufferedIOBase
@@ -72,7 +73,10 @@ def dial(invitation: str, seconds: float | None = None) -> socket.socket:
     """Connect to a `kernels.rendezvous`. Both sides prove who they are: any user can take a free port."""
     place, greeting, password = invitation.rsplit(" ", 2)
     is_port = place.isdigit()
-    connection = socket.socket(socket.AF_INET if is_port else socket.AF_UNIX)
+    family = socket.AF_INET
+    if sys.platform != "win32" and not is_port:
+        family = socket.AF_UNIX
+    connection = socket.socket(family)
     try:
         connection.settimeout(seconds)
         if is_port:

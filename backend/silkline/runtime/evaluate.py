@@ -33,6 +33,10 @@ class Unknown(Exception):
     """The expression cannot be evaluated safely, or fails."""
 
 
+class Absent(Unknown):
+    """The attribute or the key is not there."""
+
+
 def read_attribute(owner: Any, name: str) -> Any:
     found = inspect.getattr_static(owner, name, _ABSENT)
     if found is _ABSENT:
@@ -59,15 +63,16 @@ def _dynamic_attribute(owner: Any, name: str) -> Any:
         for store in ("_modules", "_parameters", "_buffers"):
             if name in attributes(owner).get(store, ()):
                 return attributes(owner)[store][name]
-    raise Unknown
+    raise Absent if class_attribute(type(owner), "__getattr__") is None else Unknown
 
 
 class Evaluator:
-    def __init__(self, frame: types.FrameType) -> None:
+    def __init__(self, frame: types.FrameType, variables: dict[str, Any] | None = None) -> None:
         # A class body or `exec` can have any mapping as its locals, and looking into that could run code.
-        scopes = (frame.f_locals, frame.f_globals, frame.f_builtins)
+        scopes: tuple[Any, ...] = (variables, frame.f_locals, frame.f_globals, frame.f_builtins)
         self.scopes = [scope for scope in scopes if type(scope).__name__ in ("dict", "FrameLocalsProxy")]
         self._known: dict[ast.AST, Any] = {}
+        self.failures: dict[ast.AST, Exception] = {}
 
     @classmethod
     def in_namespace(cls, variables: dict[str, Any]) -> Evaluator:
@@ -85,8 +90,10 @@ class Evaluator:
         if node not in self._known:
             try:
                 self._known[node] = getattr(self, f"_{type(node).__name__}")(node)
-            except Exception:  # The expression is often the very one that failed.
-                self._known[node] = _ABSENT
+            except Exception as error:  # The expression is often the very one that failed.
+                # Its traceback and its context would hold this evaluator, and so keep the user's values alive.
+                error.__traceback__ = error.__context__ = error.__cause__ = None
+                self._known[node], self.failures[node] = _ABSENT, error
         if self._known[node] is _ABSENT:
             raise Unknown
         return self._known[node]
@@ -118,7 +125,9 @@ class Evaluator:
         container, key = self.of(node.value), self.of(node.slice)
         if kind_of(container) == "dict":
             _require(is_inert(key))
-            return dict.get(container, key, _ABSENT)  # so that a defaultdict gains no key
+            if not dict.__contains__(container, key):  # so that a defaultdict gains no key
+                raise Absent
+            return dict.__getitem__(container, key)
         if is_a(container, "torch.Sequential", "torch.ModuleList") and type(key) is int:
             return list(attributes(container)["_modules"].values())[key]
         _require(may_index(container, key))

@@ -12,6 +12,7 @@ from types import TracebackType
 from typing import Any
 
 from . import environment
+from .comprehensions import evaluator_at
 from .evaluate import Evaluator, Unknown, holder_name, read_attribute
 from .failures import Failure, Link, is_user_frame
 from .kinds import base_names, kind_of
@@ -66,7 +67,7 @@ class _Gathering:
         in_users_code = any(is_user_frame(entry) for _, entry in link.frames)
         syntax = self._syntax(error, in_users_code) if isinstance(error, SyntaxError) else None
         # Innermost first, so that the values that matter most are read within the time allowed.
-        frames = [self._frame(*frame) for frame in reversed(link.frames) if in_users_code or not syntax]
+        frames = [self._frame(*frame, error) for frame in reversed(link.frames) if in_users_code or not syntax]
         return {
             "type": names[0],
             "bases": names[1:],
@@ -96,7 +97,7 @@ class _Gathering:
             "end_column": getattr(error, "end_offset", None),
         }
 
-    def _frame(self, number: int, entry: TracebackType) -> dict[str, Any]:
+    def _frame(self, number: int, entry: TracebackType, error: BaseException) -> dict[str, Any]:
         code, line = entry.tb_frame.f_code, entry.tb_lineno or 0
         frame = {
             "id": number,
@@ -113,8 +114,10 @@ class _Gathering:
         node: Any = finder and finder.running(entry)
         if node is not None and hasattr(node, "lineno"):
             ends = {"end_line": node.end_lineno, "end_column": node.end_col_offset}
-            frame["span"] = {"line": node.lineno, "column": node.col_offset, **ends}
-            frame["values"] = self._values(entry, node)
+            # Only the statement is known, as often before Python 3.11. Its span would pass for its expression's.
+            if not isinstance(node, ast.Expr):
+                frame["span"] = {"line": node.lineno, "column": node.col_offset, **ends}
+            frame["values"] = self._values(evaluator_at(entry, error), node)
         return frame
 
     def _file(self, filename: str) -> tuple[dict[str, Any], list[str], NodeFinder | None]:
@@ -128,9 +131,8 @@ class _Gathering:
             self._files[filename] = source, source["text"].split("\n"), finder
         return self._files[filename]
 
-    def _values(self, entry: TracebackType, node: ast.AST) -> dict[str, Any]:
+    def _values(self, evaluator: Evaluator, node: ast.AST) -> dict[str, Any]:
         self._deadline = self._deadline or time.monotonic() + VALUES_SECONDS
-        evaluator = Evaluator(entry.tb_frame)
         values: dict[str, Any] = {}
         for part in _operands(node):
             if len(values) == MOST_EXPRESSIONS or time.monotonic() > self._deadline:

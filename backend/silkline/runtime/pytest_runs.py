@@ -42,8 +42,11 @@ class Reporter:
 
 
 def main(report_path: str, targets: list[str]) -> None:
-    # Pytest takes over the standard input, so the watch needs its own copy.
-    threading.Thread(target=_end_with_backend, args=[os.dup(0)], daemon=True).start()
+    # The watch takes the standard input for itself. On Windows, any other use would hang while it reads.
+    pipe = os.dup(0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    threading.Thread(target=_end_with_backend, args=[pipe], daemon=True).start()
     sys.path[:] = [entry or os.getcwd() for entry in sys.path]  # as `python -m pytest` has it
     with open(report_path, "w", encoding="utf-8") as file:
         reporter = Reporter(file)
@@ -56,7 +59,7 @@ def main(report_path: str, targets: list[str]) -> None:
 
 def _end_with_backend(pipe: int) -> None:
     os.read(pipe, 1)
-    if hasattr(os, "killpg"):
+    if sys.platform != "win32":
         os.killpg(0, signal.SIGKILL)
     os._exit(1)
 

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from . import capture, environment, variables
+from .comprehensions import evaluator_at
 from .evaluate import Evaluator, Unknown, holder_name
 from .evidence import gather
 from .failures import Failure, is_user_frame
@@ -35,7 +36,7 @@ def answer(error: BaseException | None, request: dict[str, Any]) -> dict[str, An
 def _value(failure: Failure, frame: int, expression: str) -> dict[str, Any] | None:
     node = ast.parse(expression, mode="eval").body
     try:
-        return profile(Evaluator(failure.frames[frame].tb_frame).of(node), holder_name(node))
+        return profile(_evaluator(failure, frame).of(node), holder_name(node))
     except Unknown:
         return None
 
@@ -46,17 +47,23 @@ def _inspect(
     """Calls an inspector on the values of the expressions. `$frame` and `$error` stand for those objects."""
     live = failure.frames[frame].tb_frame if failure and frame is not None else None
     special = {"$frame": live, "$error": failure and failure.links[0].error}
+    evaluator = _evaluator(failure, frame) if failure and frame is not None else None
     try:
-        values = [special[text] if text in special else _evaluate(live, text) for text in expressions]
+        values = [special[text] if text in special else _evaluate(evaluator, text) for text in expressions]
     except Unknown:
         return None
     return INSPECTORS[name](*values, **options)
 
 
-def _evaluate(frame: Any, expression: str) -> Any:
-    if frame is None:
+def _evaluator(failure: Failure, frame: int) -> Evaluator:
+    error = next(link.error for link in failure.links if frame in dict(link.frames))
+    return evaluator_at(failure.frames[frame], error)
+
+
+def _evaluate(evaluator: Evaluator | None, expression: str) -> Any:
+    if evaluator is None:
         raise Unknown
-    return Evaluator(frame).of_text(expression)
+    return evaluator.of_text(expression)
 
 
 def _capture(failure: Failure | None, names: list[str], path: str, **options: Any) -> Any:

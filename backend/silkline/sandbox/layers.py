@@ -45,7 +45,7 @@ def works(layer: Layer) -> bool:
 
 def bubblewrap(writable: dict[str, Path]) -> list[str]:
     command = [_bwrap(), "--unshare-all", "--unshare-user", "--die-with-parent", "--cap-drop", "ALL"]
-    if os.getuid() == 0:
+    if sys.platform == "linux" and os.getuid() == 0:
         command += ["--cap-add", "CAP_SETFCAP"]  # root needs it to be root in a job's own namespace
     command += ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
     for inside, folder in writable.items():

@@ -32,7 +32,7 @@ class Worker:
         if self.killed:
             return
         self.killed = True
-        with suppress(ProcessLookupError, PermissionError):
+        with suppress(OSError):  # it has ended, which each system reports in its own way
             if sys.platform == "win32":
                 os.kill(self.pid, signal.SIGTERM)
             else:
@@ -47,7 +47,7 @@ class Worker:
         """What the job's own process holds. Mapped files do not count."""
         try:
             memory = psutil.Process(self.pid).memory_info()
-        except psutil.NoSuchProcess:
+        except psutil.Error:  # Windows and macOS deny access to one that is ending
             return 0
         return int(memory.rss - getattr(memory, "shared", 0))
 
@@ -73,6 +73,8 @@ class Worker:
 
 async def fork(requests: socket.socket) -> Worker:
     """Ask a warm process for a copy of itself."""
+    if sys.platform != "linux":
+        raise NotImplementedError
     with ExitStack() as on_failure:
         control, their_control = socket.socketpair()
         on_failure.enter_context(control)
@@ -98,6 +100,8 @@ async def fork(requests: socket.socket) -> Worker:
 
 async def _sender_of_next_byte(connection: socket.socket) -> int:
     """Inside bubblewrap a process has another id than out here, so the kernel is asked."""
+    if sys.platform != "linux":
+        raise NotImplementedError
     loop, readable = asyncio.get_running_loop(), asyncio.Event()
     loop.add_reader(connection, readable.set)
     try:

@@ -75,7 +75,8 @@ def _executable(given: str) -> Path:
         # Conda on Windows keeps launchers in a folder below its Python.
         places = [folder, folder / "bin", folder / "Scripts", *([folder.parent] if path.is_file() else [])]
         for place in places:
-            if found := shutil.which(place / ("python.exe" if os.name == "nt" else "python3")):
+            # On Windows, Python 3.11 takes only text here.
+            if found := shutil.which(str(place / ("python.exe" if os.name == "nt" else "python3"))):
                 return Path(found)
     raise NotFound(f"There is no Python at “{name}”.", HOW_TO_FIND)
 

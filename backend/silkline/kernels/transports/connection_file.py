@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ REREAD_SECONDS = 2.0  # a restart may bring new ports in the same file
 # ipykernel sends states, inputs and errors under the first. Plots and variables have topics that are not here.
 TOPICS = (b"kernel.", b"stream", b"execute_result")
 LARGE_MESSAGE_BYTES = 2**20
+
+# On Windows pyzmq copes with the default event loop, and advises another, which could start no subprocess.
+warnings.filterwarnings("ignore", "Proactor event loop does not implement add_reader", RuntimeWarning)
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,8 @@ def _warm_up(setup: dict[str, Any], guard: Guard) -> dict[str, Any]:
     guard.writable = [setup["bytecode"]]
     _use(Scratch(setup["folder"], []))
     preload.preload(setup["imports"])
+    if sys.platform == "linux" and setup["layer"] == "bubblewrap":
+        confine.name_loaded_libraries()
     gc.freeze()  # a job's collections would otherwise go through all this, and in a fork copy every page
     gc.enable()
     redirect.use(None)

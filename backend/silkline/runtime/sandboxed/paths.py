@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -39,4 +40,4 @@ def is_overlaid(path: str, roots: list[str]) -> bool:
 
 
 def is_ours(details: os.stat_result) -> bool:
-    return (details.st_uid, details.st_gid) == (os.getuid(), os.getgid())
+    return sys.platform == "win32" or (details.st_uid, details.st_gid) == (os.getuid(), os.getgid())

@@ -9,6 +9,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import sys
 from binascii import crc32
 from contextlib import suppress
 from types import SimpleNamespace
@@ -208,7 +209,9 @@ def may_write(place: str) -> bool:
     """Whether the user could write here outside the sandbox, where the tree is not mounted read-only."""
     if real.access(place, os.W_OK):
         return True
-    if not (mode_of(place) and hasattr(os, "statvfs") and real.statvfs(place).f_flag & os.ST_RDONLY):
+    if sys.platform == "win32":
+        return False
+    if not (mode_of(place) and real.statvfs(place).f_flag & os.ST_RDONLY):
         return False
     details = real.stat(place)
     if details.st_uid == os.getuid():

@@ -36,4 +36,6 @@ class SocketResolver(Resolver):
         self._path = path
 
     async def resolve(self, host: str, port: int, family: int = socket.AF_UNSPEC) -> list[tuple[int, Any]]:
+        if sys.platform == "win32":
+            raise NotImplementedError
         return [(socket.AF_UNIX, self._path)]

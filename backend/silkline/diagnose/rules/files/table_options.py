@@ -59,7 +59,7 @@ def decimal_comma_in_table(case: Case, reading: Reading) -> Finding | None:
     )
     if reading.is_pandas:
         return reading.finding(headline, evidence, number)
-    converter = "lambda cell: float(cell.replace(',', '.'))"
+    converter = _converter(case, ",", ".")
     edits = [*reading.edits(reading.needed()), case.edit.set_keyword(reading.call, "converters", converter)]
     also = f" with {options_text(reading.needed())}" if reading.needed() else ""
     return Finding(
@@ -144,10 +144,15 @@ def fortran_exponents_in_table(case: Case, reading: Reading) -> Finding | None:
     told = case.match(r"convert string '(.*?)'")
     if told is None or not FORTRAN_EXPONENT.search(told[1]):
         return None
-    converter = "lambda cell: float(cell.replace('D', 'E'))"
+    converter = _converter(case, "D", "E")
     return Finding(
         f"{reading.file.name} writes its exponents with `D`, as Fortran does",
         f"Python reads {shown(told[1])} only with an `E`. Pass {code('converters=' + converter)}.",
         [Repair("Convert the exponents", case.edit.set_keyword(reading.call, "converters", converter))],
         exhibits=reading.file.exhibit(),
     )
+
+
+def _converter(case: Case, old: str, new: str) -> str:
+    mark = "b" if (1,) <= case.version("numpy") < (2,) else ""  # NumPy 1 gives a converter bytes
+    return f"lambda cell: float(cell.replace({mark}{old!r}, {mark}{new!r}))"

@@ -37,7 +37,7 @@ def own_file_hides_library(case: Case) -> Finding | None:
 def circular_import(case: Case) -> Finding | None:
     """Modules that import each other, so that one is used before it has finished loading."""
     steps = [frame for frame in case.user_frames if isinstance(case.node_of(frame), Import)]
-    wanted = wanted_by(case) if case.match("partially initialized|circular import") else []
+    wanted = wanted_by(case) if case.match("partially initialized|circular import|same name as a library") else []
     if not wanted or not steps or case.node is None or case.frame is None:
         return None
     name, owner = wanted[0].name, wanted[0].owner

@@ -191,7 +191,8 @@ def argument_became_keyword_only(case: Case) -> Finding | None:
     if (
         call is None
         or not 0 < len(call.args) <= len(names)
-        or not case.match(r"(DataFrame\.|Series\.|Methods\.|^concat).*takes .*positional argument")
+        # Before Python 3.10 the message names the method without its class.
+        or not case.match(rf"(DataFrame\.|Series\.|Methods\.|^){called_name(call)}\(\) takes .*positional argument")
     ):
         return None
     named = [(one, f"{name}={case.program.text(one)}") for name, one in zip(names, call.args, strict=False) if name]
@@ -243,7 +244,8 @@ def array_copy_false_changed(case: Case) -> Finding | None:
 def binary_fromstring_removed(case: Case) -> Finding | None:
     """`np.fromstring` on raw bytes."""
     call = case.call
-    if call is None or not isinstance(call.func, ast.Attribute) or not case.match("binary mode of fromstring"):
+    is_binary = case.match(r"binary mode of fromstring|fromstring\(\) requires a non-empty 'sep'")
+    if call is None or not isinstance(call.func, ast.Attribute) or not is_binary:
         return None
     new = f"{case.program.text(call.func.value)}.frombuffer"
     return _rewrite(case, "fromstring without sep=", "numpy", call.func, new, "For numbers in text, pass `sep=' '`.")

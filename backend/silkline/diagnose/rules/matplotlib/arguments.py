@@ -219,7 +219,7 @@ def math_text_lost_its_backslash(case: Case) -> Finding | None:
     "matplotlib",
     "TypeError ValueError",
     "figure subplots",
-    "has no len|not iterable|multiple values|[Ii]nvalid figsize",
+    "has no len|not iterable|must be an iterable|multiple values|[Ii]nvalid figsize",
 )
 def figure_size_is_not_a_pair(case: Case, call: ast.Call) -> Finding | None:
     """`figsize` given as one number."""

@@ -30,7 +30,7 @@ _INSTEAD = {
 @rule("TypeError", "AttributeError", "InvalidParameterError", "RuntimeError", library="sklearn")
 def estimator_class_not_instantiated(case: Case) -> Finding | None:
     """An estimator's class used without the brackets that make an instance."""
-    if not case.call or not case.match(r"missing \d required|class|_validate_params|has no attribute '_"):
+    if not case.call or not case.match(r"missing \d required|class|_validate_params|has no attribute '(_|fit')"):
         return None
     for node in case.origins.upstream(case.call):
         parent = case.program.parent(node)

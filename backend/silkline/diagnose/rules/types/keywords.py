@@ -118,6 +118,8 @@ def keywords_not_accepted(case: Case) -> Finding | None:
         or not case.match("takes no keyword arguments|positional-only arguments passed")
     ):
         return None
+    if case.match(r"^zip\(\)") and call.keywords[0].arg == "strict":
+        return Finding("`zip` has `strict=` only from Python 3.10 on", "Leave it out, and compare the lengths first.")
     values = ", ".join(case.program.text(one) for one in (*call.args, *(one.value for one in call.keywords)))
     is_ordered = len(call.keywords) == 1 or [one.arg for one in call.keywords] in (
         ["start", "stop"],

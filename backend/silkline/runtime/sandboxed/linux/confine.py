@@ -6,6 +6,7 @@ import ctypes
 import mmap
 import os
 import resource
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -34,6 +35,18 @@ def confine(layer: str, job: dict[str, Any], own_folders: list[str]) -> tuple[st
         seccomp.stay_in_process_group()
         drop_capabilities()
     return scratch, overlaid
+
+
+def name_loaded_libraries() -> None:
+    """Teaches the loader each library's real path, by which threadpoolctl asks for it, and so scikit-learn.
+
+    Under an overlay the file has another identity, and the loader would not know that it has it already.
+    """
+    with open("/proc/self/maps", "rb") as maps:
+        paths = {line.split(maxsplit=5)[-1].rstrip(b"\n") for line in maps if b".so" in line}
+    for path in paths:
+        with suppress(OSError):
+            ctypes.CDLL(os.fsdecode(path), mode=os.RTLD_NOLOAD | os.RTLD_LAZY)
 
 
 def _use_nameless_semaphores(module: ModuleType) -> None:
