@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 import weakref
 from collections.abc import Callable, Iterable
-from operator import is_
+from itertools import chain, compress, count
+from operator import is_, is_not
 from typing import Any
 
 from ..kinds import class_name, package_of
@@ -46,7 +47,7 @@ class Heap:
         if cls in _PLAIN:
             return Text(summarize(value)) if cls is int and value.bit_length() > LONGEST_INT_BITS else value
         if cls is tuple and len(value) <= LONGEST_TUPLE and _PLAIN.issuperset(map(type, value)):
-            return (*value,)  # a copy, so that its count of references stays
+            return value
         key = identity(value)
         if (cls is list or cls is dict or cls is tuple) and key in self.followed:
             return self.followed[key]
@@ -211,8 +212,7 @@ class Heap:
             content = content_of(value, timeline.kind)
         if type(content) is list:
             new: Any = self._keep_all(content, depth)
-            unchanged = old is not None and len(old) == len(new) and all(map(is_, old, new))
-            keys = [] if unchanged or old is None else [i for i, pair in enumerate(zip(old, new)) if not same(*pair)]
+            keys = [i for i in compress(count(), map(is_not, old or (), new)) if not same(old[i], new[i])]
             is_small_change = old is not None and len(old) == len(new) and 4 * len(keys) <= len(new)
         else:
             names = content[0] if _all_plain(content[0]) else [self._key(one, depth) for one in content[0]]
@@ -233,7 +233,9 @@ class Heap:
             self._let_go(timeline, value)
 
     def _keep_all(self, items: list[Any], depth: int) -> list[Any]:
-        return items if _all_plain(items) else [self.keep(item, depth + 1) for item in items]
+        return (
+            items if _all_plain(items) or _all_short_tuples(items) else [self.keep(item, depth + 1) for item in items]
+        )
 
     def _key(self, key: Any, depth: int) -> Any:
         return key if _is_plain_key(key) else self.keep(key, depth + 1)
@@ -306,6 +308,11 @@ class Heap:
 
 def _all_plain(values: Iterable[Any]) -> bool:
     return _PLAIN.issuperset(map(type, values))
+
+
+def _all_short_tuples(values: list[Any]) -> bool:
+    are_short = {tuple}.issuperset(map(type, values)) and max(map(len, values)) <= LONGEST_TUPLE
+    return are_short and _all_plain(chain.from_iterable(values))
 
 
 def _is_plain_key(key: Any) -> bool:

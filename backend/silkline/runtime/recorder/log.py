@@ -108,9 +108,10 @@ class Log:
         if known is not None and known.kind != "memory":
             return known
         try:
-            return self.heap.keep(value) if self.is_on else None
+            kept = self.heap.keep(value) if self.is_on else None
         except Exception:  # The run must go on as it would without us.
             return Rough(type(value).__name__)
+        return (*kept,) if type(kept) is tuple else kept  # a copy, so that its count of references stays
 
     def bound(self, site: Write, value: Any) -> Any:
         self.add((value if type(value) in self.atoms else self.keep(value), site))

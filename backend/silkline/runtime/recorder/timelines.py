@@ -138,5 +138,5 @@ def _count_until(past: Any, moment: int) -> int:
 def same(one: Any, other: Any) -> bool:
     """For kept values, none of which has an `__eq__` of the user's."""
     if type(one) is type(other) is tuple:
-        return len(one) == len(other) and all(map(same, one, other))
+        return one == other and all(map(same, one, other))
     return one is other or (type(one) is type(other) and type(one) is not Timeline and bool(one == other))
