@@ -1,5 +1,6 @@
 """Builds and installs a copy of this checkout, as a user with no Node would."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -66,8 +67,17 @@ def assert_serves_the_panel(python, folder, environment):
             assert len(browser.open(f"{url.partition('?')[0]}static/{name}").read()) > 1000
 
 
+def assert_extends_jupyter(environment):
+    extension = environment / "share/jupyter/labextensions/silkline"
+    entry = json.loads((extension / "package.json").read_text())["jupyterlab"]["_build"]["load"]
+    assert "_JUPYTERLAB" in (extension / entry).read_text()
+    config = json.loads((environment / "etc/jupyter/jupyter_server_config.d/silkline.json").read_text())
+    assert config["ServerApp"]["jpserver_extensions"] == {"silkline.server.jupyter": True}
+
+
 def test_a_wheel_serves_the_panel(from_wheel, no_node, tmp_path):
     assert_serves_the_panel(from_wheel, tmp_path, no_node)
+    assert_extends_jupyter(from_wheel.parents[1])
 
 
 def test_a_wheel_alone_is_enough_to_name_a_cause(from_wheel, no_node, tmp_path):
@@ -116,3 +126,4 @@ def test_a_checkout_installs_itself_into_spyder(clone, no_node, tmp_path, editab
     assert "plugin loads" in report
     place = run(spyder, "-c", "import silkline; print(silkline.__file__)", cwd=tmp_path).stdout
     assert place.startswith(str(clone if editable else tmp_path / "spyder"))
+    assert_extends_jupyter(tmp_path / "spyder")

@@ -4,25 +4,10 @@ import time
 
 from qtpy.QtCore import Qt
 
+from tests.benchmarks.spyder_shared.stopwatch import PAGE_STOPWATCH
 from tests.e2e.spyder.hands import *  # noqa: F403
 from tests.e2e.spyder.hands import plugin, script, shell, window
 
-PAGE_STOPWATCH = """
-window.stamps = {};
-const now = () => (Date.now() + 1) / 1000;  // whole milliseconds, so round up
-new MutationObserver(() => {
-  if (stamps.shown || !document.querySelector(".headline")) return;
-  stamps.shown = now();
-  requestAnimationFrame(() => setTimeout(() => (stamps.painted = now())));
-}).observe(document.body, {childList: true, subtree: true});
-const parse = JSON.parse;
-JSON.parse = (text) => {
-  const value = parse(text);
-  if (value.type === "card") stamps.received = stamps.received || now();
-  return value;
-};
-true
-"""
 peer_stamps = []
 
 

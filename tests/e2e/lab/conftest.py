@@ -1,5 +1,6 @@
 """One JupyterLab for all these tests, and one page for each file of them."""
 
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from silkline.protocol.completions import CompletionsSettings
+from silkline.store.settings import SettingsStore
 from tests.e2e.browser.panel import PATIENCE_MS
 from tests.e2e.lab.lab import WINDOW, Lab
 from tests.e2e.lab.server import CHROMIUM_OPTIONS, Server, python_with_wheel
@@ -24,8 +27,10 @@ def model():
 
 @pytest.fixture(scope="session")
 def lab_server(tmp_path_factory, model):
-    server = Server(python_with_wheel(tmp_path_factory.mktemp("wheel")), tmp_path_factory.mktemp("lab").resolve())
+    python = os.environ.get("SILKLINE_TEST_LAB_PYTHON") or python_with_wheel(tmp_path_factory.mktemp("wheel"))
+    server = Server(Path(python), tmp_path_factory.mktemp("lab").resolve())
     model.install(server.home)
+    SettingsStore(server.home).update(completions=CompletionsSettings(mode="off"))  # typing would use up replies
     with server:
         yield server
 

@@ -122,7 +122,7 @@ class Lab:
                 await jupyterapp.serviceManager.sessions.shutdownAll();
             }"""
         )
-        self.page.evaluate(DISMISS_ALL, f"{self.server.url}silkline/ws".replace("http", "ws", 1))
+        self.page.evaluate(DISMISS_ALL, self.server.socket_url)
         self.command("silkline:show")
         self.panel.tab.click()
         expect(self.panel.card).to_have_count(0)

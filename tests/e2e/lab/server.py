@@ -35,6 +35,7 @@ class Server:
         self.root.mkdir()
         self.port = free_port()
         self.url = f"http://{HOST}:{self.port}{BASE_URL}"
+        self.socket_url = f"ws://{HOST}:{self.port}{BASE_URL}silkline/ws"
         settings = folder / "config/lab/user-settings/@jupyterlab/apputils-extension"
         settings.mkdir(parents=True)
         (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false", "checkForUpdates": false}')
