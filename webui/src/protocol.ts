@@ -141,6 +141,7 @@ export interface ChangeSettings {
   type: "change_settings";
   auto_check: boolean | null;
   require_os_sandbox: boolean | null;
+  tour_seen: boolean | null;
 }
 
 export interface ChatExport {
@@ -1433,6 +1434,7 @@ export interface Status {
   require_os_sandbox: boolean;
   os_sandbox_locked: boolean;
   allowed_endpoints: string[] | null;
+  tour_seen: boolean;
 }
 
 export interface StatusChanged {

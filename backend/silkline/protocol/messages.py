@@ -49,6 +49,7 @@ class Status(Model):
     require_os_sandbox: bool = False
     os_sandbox_locked: bool = False  # by an administrator
     allowed_endpoints: list[str] | None = None  # for models, where an administrator has listed them
+    tour_seen: bool = True
 
 
 class Snapshot(Model):
@@ -189,6 +190,7 @@ class ChangeSettings(Model):
     type: Literal["change_settings"] = "change_settings"
     auto_check: bool | None = None  # for this project; only where an OS sandbox works
     require_os_sandbox: bool | None = None
+    tour_seen: bool | None = None
 
 
 class OpenBrowser(Model):

@@ -14,6 +14,7 @@ class Settings(Model):
     auto_check_projects: list[str] = []  # folders whose fixes are checked without a click
     check_seconds: float = Field(30, gt=0, allow_inf_nan=False)
     check_memory_mb: int = Field(4096, gt=0)
+    tour_seen: bool = False
     models: ModelsSettings = Field(default_factory=ModelsSettings)
     chat: ChatSettings = Field(default_factory=ChatSettings)
     tools: ToolsSettings = Field(default_factory=ToolsSettings)

@@ -82,7 +82,7 @@ class Errors:
     def show_settings(self) -> None:
         settings, board = self._parts.settings.current, self._parts.board
         allowed = any(self._parts.project.is_relative_to(one) for one in settings.auto_check_projects)
-        board.set_status(auto_check=allowed, require_os_sandbox=settings.require_os_sandbox)
+        board.set_status(auto_check=allowed, require_os_sandbox=settings.require_os_sandbox, tour_seen=settings.tour_seen)
 
     def _tell_of_settings(self, notice: str) -> None:
         self._parts.board.note(notice, failed=True)
@@ -101,7 +101,7 @@ class Errors:
 
     async def _change_settings(self, command: m.ChangeSettings) -> None:
         store, project = self._parts.settings, self._parts.project
-        fields: dict[str, Any] = command.model_dump(include={"require_os_sandbox"}, exclude_none=True)
+        fields: dict[str, Any] = command.model_dump(include={"require_os_sandbox", "tour_seen"}, exclude_none=True)
         if command.auto_check and self._parts.sandbox.layer == "guard":
             raise Refused("Fixes are checked without a click only where an OS sandbox works.")
         if command.auto_check is not None:
