@@ -18,7 +18,7 @@ from .sources import file_source, is_user_file, read_source, timed_cell_text, wi
 
 LONGEST_HISTORY = 1000
 _RUN_MAGIC = re.compile(
-    r"""get_ipython\(\)\.run_line_magic\('(?:run|runfile|runcell)', ["'].*?(?P<path>(?:[A-Z]:)?/.+?\.py)\b"""
+    r"""get_ipython\(\)\.run_line_magic\('run(?P<by_spyder>file|cell)?', ["'].*?(?P<path>(?:[A-Z]:)?/.+?\.py)\b"""
 )
 
 _WRAPPED = re.compile(r"get_ipython\(\)\.run_cell_magic\('(?:time|capture)', '', (?P<code>.*)\)")
@@ -102,7 +102,9 @@ class Shell:
         for cell in self._cells:
             magic = _RUN_MAGIC.match(cell["text"])
             if magic and magic["path"] not in files:
-                files[magic["path"]] = self.source(magic["path"])
+                # On Windows, Spyder runs a file under its name in lower case.
+                path = os.path.normcase(magic["path"]) if magic["by_spyder"] else magic["path"]
+                files[magic["path"]] = self.source(path)
             history.append(files[magic["path"]] if magic else cell)
         last = max((i for i, one in enumerate(history) if one["name"] == entry["name"]), default=len(history))
         # Earlier cells of the failing file are found in that file itself.

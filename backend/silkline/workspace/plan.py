@@ -37,8 +37,8 @@ def plan_edit(
     by_file: dict[tuple[int, int] | str, list[Change]] = {}
     for change in changes:
         if re.search("[\r\ud800-\udfff]", change.after) and not undone:
-            name = disk.shown_name(change.source)
-            raise BadInput(f"The new text for {name} holds a carriage return or a broken character.")
+            shown = disk.shown_name(change.source)
+            raise BadInput(f"The new text for {shown} holds a carriage return or a broken character.")
         by_file.setdefault(disk.identity(split_address(change.source)[0]), []).append(change)
     # A link and its target are one file, whichever of them is open.
     text_names, notebook_names = ({disk.identity(name): name for name in one} for one in (open_texts, open_notebooks))

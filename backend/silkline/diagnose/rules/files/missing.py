@@ -56,7 +56,8 @@ class Missing:
         return self.case.inspect("existing_paths", paths=paths) or []
 
     def repairs(self, actual: str, choice: str = "") -> list[Repair]:
-        home = f"{self.case.evidence.environment.cwd}/" if self.case.evidence.environment else None
+        environment = self.case.evidence.environment
+        home = f"{environment.cwd.replace(os.sep, '/')}/" if environment else None
         # A path that is built from `__file__` stays absolute.
         full = home + actual if home and self.path.startswith(home) and not os.path.isabs(actual) else actual
         edits = self._retyped(full) or self._prefixed(actual)
@@ -110,7 +111,10 @@ def missing_path(case: Case) -> Missing | None:
         if target and case.inspect("existing_paths", paths=[path]):
             return Missing(case, target, call.args[-1], True)
         is_output = node is argument(call, 1, "dst")
-    return Missing(case, text, node, is_output)
+    missing = Missing(case, text, node, is_output)
+    # On Windows `Path` and `os.path.join` make backslashes of their own, where the code has slashes or nothing.
+    with_slashes = Missing(case, text.replace(os.sep, "/"), node, is_output)
+    return with_slashes if len(with_slashes.literals) >= max(1, len(missing.literals)) else missing
 
 
 def _is_inside(given: str, reported: str) -> bool:
