@@ -143,7 +143,7 @@ async def test_an_outside_agent_gets_no_secret_from_any_tool_or_from_the_sandbox
             answers += [await call("preview_file_edit", {"filename": name, "code": "x"}) for name in FILES]
             answers += await user.answering(call("execute_console_code", {"code": "print(everything)"}))
             _, ran = await user.answering(agent.does("run_function", path="study.py", function="logged_in"), "grant")
-            assert ran["outcome"] == "blocked" and "secrets.py" in ran["reason"]
+            assert ran["outcome"] == "returned" and not found_in(ran)
             # Backwards, no filter on the way out would know a secret.
             cached = "next(__import__('pathlib').Path('config').rglob('*.pyc')).read_bytes()"
             reads = [f"open({name!r}).read()" for name in FILES[:5]] + [cached, "str(dict(__import__('os').environ))"]
@@ -183,6 +183,6 @@ def test_reports_and_the_terminal_show_no_secret(project, server, silkline_home)
     assert found_in(report) == set(VALUES)
 
     done, report = silkline("spot", "--model", "none", "study.py::logged_in")
-    assert "secrets.py" in report["reason"] and not found_in(report, done)
+    assert report["outcome"] == "returned" and not found_in(report, done)
     assert found_in(server.prompts) == set(VALUES)
     assert not found_in(stored_in(silkline_home))

@@ -11,6 +11,7 @@ from silkline.models.failures import ModelFailed, cut_short
 from silkline.protocol.conversation import Completion, Delta, Message, ToolCall
 
 OPEN, CLOSE = "<think>", "</think>"
+MOST_HELD = 1000  # a model can get stuck writing blank lines
 
 
 class Answer:
@@ -42,7 +43,7 @@ class Answer:
         if self._place == "start":
             if piece.lstrip().startswith(OPEN):
                 self._place, piece = "thinking", piece.lstrip().removeprefix(OPEN)
-            elif OPEN.startswith(piece.lstrip()):
+            elif OPEN.startswith(piece.lstrip()) and len(piece) <= MOST_HELD:
                 self._held = piece
                 return
             else:

@@ -47,7 +47,10 @@ _HOLDS_NO_SETTINGS = re.compile(
     r"example|sample|template|_history|^kernel-|tfstate|p12|pfx|kdbx|jks|keystore|gpg", re.IGNORECASE
 )
 # Under an ordinary name these are settings. Hiding `production` or `1e-4` would hide them in the code as well.
-_PLAIN_SETTING = re.compile(r"[A-Z]?[a-z_]+|[A-Z_]+|[-+.\de]+|(https?://)?(localhost|127\.0\.0\.1)(:\d+)?/?")
+_PLAIN_SETTING = re.compile(
+    r"[A-Z]?[a-z_]+|[A-Z_]+|[-+.\de]+|(https?://)?(localhost|127\.0\.0\.1)(:\d+)?/?"
+    r"|[a-z_.~-]*[/\\][a-z\d_./\\-]*|[a-z_-]+[\d_-]*\.[a-z][a-z\d]{1,6}"  # a path, which may be missing
+)
 # A secret can have any name, so only variables that are known to steer Python and its libraries pass.
 _HARMLESS_VARIABLE = re.compile(
     r"PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|TZ|VIRTUAL_ENV|CONDA_PREFIX|CUDA_VISIBLE_DEVICES|CUDA_HOME"
@@ -111,7 +114,7 @@ def _names_the_secret_itself(name: object) -> bool:
 
 def secrets_in_files(folder: str) -> list[str]:
     """Those of the folder's secret files, and of each `.env` above it, where python-dotenv looks too."""
-    files = set()
+    files: set[str] = set()
     with suppress(OSError):
         here = Path(folder).absolute()
         files.update(str(one / ".env") for one in (here, *here.parents))

@@ -76,7 +76,7 @@ class Repository:
         if not path:
             return "."
         real = self.policy.locate(path)
-        return self.policy.label(self.policy.locate(path, folder=True) if real.is_dir() else real)
+        return self.policy.label(self.policy.locate(path, folder=True) if os.path.isdir(real) else real)
 
     def _listed(self, changes: list[tuple[str, str]]) -> list[tuple[str, str]]:
         listed = []

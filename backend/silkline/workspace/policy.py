@@ -13,16 +13,10 @@ from silkline.runtime.privacy import is_secret_file
 from silkline.workspace.notebooks.naming import cell_label
 
 _OPEN_DOT_FOLDERS = {".github", ".circleci", ".ci"}
-_SECRET_MODULES = ("secret.py", "secrets.py", "credentials.py")
+_PRIVATE_FILES = (".git", "spyder.ini", "spyder.ini.bak")  # no secret files, but they can hold a key
 _CLOSED_FOLDERS = {"__pycache__", "__pypackages__", "node_modules", "site-packages", "dist-packages", "secrets"}
 _CLOSED_IN_HOME = {"appdata", "library", "snap"}
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-# Beside what `is_secret_file` knows: shell and editor settings that often hold keys, and backups of secrets.
-_PRIVATE_FILE = re.compile(
-    r"\.(git|envrc|cdsapirc|htpasswd|xauthority|s3cfg|boto|my\.cnf|\w*_history|env[-_].*)|_netrc|spyder\.ini"
-    r"|(token|service[-_]?account.*|kernel-[\w-]+)\.json|.*\.(ppk|jks|keystore|gpg|tfstate|tfvars)"
-)
-_BACKUP_ENDING = re.compile(r"(~|\.(bak|old|orig|save))$")
 _BINARY = {
     "7z", "a", "arrow", "avi", "bin", "bmp", "bz2", "ckpt", "class", "db", "dcm", "dll", "doc", "docx", "dylib",
     "exe", "feather", "fits", "gif", "gz", "h5", "hdf5", "ico", "jar", "joblib", "jpeg", "jpg", "keras", "mat", "mov",
@@ -143,7 +137,7 @@ class Policy:
 
     def lists_file(self, parent: str, name: str) -> bool:
         if name.endswith(".py") and not name.startswith("."):  # the usual case, of which a search sees thousands
-            return not name.startswith("client_secret") and name.lower() not in _SECRET_MODULES
+            return not (name.lower().startswith(("secret", "cred", "client_secret")) and is_secret_file(name))
         return not _is_private(name.lower()) and not (name.startswith(".") and parent == self._home)
 
     def shows_text(self, name: str) -> bool:
@@ -179,5 +173,5 @@ def not_text(name: str) -> Refused:
 
 def _is_private(name: str) -> bool:
     # Windows ignores dots and spaces at the end of a name, and reads "name:stream" as that file.
-    name = _BACKUP_ENDING.sub("", name.partition(":")[0].rstrip(". "))
-    return name in _SECRET_MODULES or is_secret_file(name) or _PRIVATE_FILE.fullmatch(name) is not None
+    name = name.partition(":")[0].rstrip(". ")
+    return name in _PRIVATE_FILES or is_secret_file(name)

@@ -23,7 +23,7 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 def walk(policy: Policy, subdir: str = "", glob: str = "") -> Iterator[tuple[str, str]]:
     """Each file's label and real path, a folder's own files before its folders. Links to folders are not entered."""
     start = policy.locate(subdir, folder=True)
-    if not start.is_dir():
+    if not os.path.isdir(start):
         raise NotFound(f"{subdir or start} is not a folder.", "Use a folder from get_project_tree.")
     matches = glob_matcher(glob)
     top = "" if start == policy.root else policy.label(start) + "/"

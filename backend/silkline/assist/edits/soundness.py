@@ -6,6 +6,7 @@ from collections import Counter
 
 from rapidfuzz.distance import Indel
 
+from silkline.assist.edits.defaults import invented_default
 from silkline.assist.edits.syntax import as_python, definitions, nodes, statements, syntax_error
 from silkline.protocol.cells import is_cell
 from silkline.protocol.errors import BadInput
@@ -14,6 +15,7 @@ from silkline.workspace.lines import differences
 from silkline.workspace.notebooks.naming import holds_code
 
 MOST_LINES_LOST = 10
+LONGEST_QUOTE = 80
 _ELISION = re.compile(
     r"(#|//) *(\.\.\.|…)|^\.\.\. *#|#.*\b(rest|remainder) of (the |your )?(code|file|function|script|class|method)"
     r"|#.*\b(existing|other|remaining|previous) (code|methods|functions|imports)\b"
@@ -64,10 +66,14 @@ def how_it_hides(changes: list[Change], failing: list[tuple[str, str]], error_cl
     """Says so if the edit only silences the error. `failing` has the source and code of the user's frames."""
     catching = {*error_classes, "Exception", "BaseException"}
     trees = [(statements(change.before), statements(change.after)) for change in changes]
-    if any(before is None or after is None for before, after in trees):
+    if not trees or any(before is None or after is None for before, after in trees):
         return None
     if sum(_catches(after, catching) - _catches(before, catching) for before, after in trees) > 0:
         return "This change catches the error, which hides it and leaves its cause."
+    before, after = ([node for tree in side for node in tree or []] for side in zip(*trees, strict=True))
+    if default := invented_default(before, after, set(error_classes)):
+        shown = default[:LONGEST_QUOTE].replace("`", "'")
+        return f"`{shown}` makes up or drops a value where the error was, which hides it and leaves its cause."
     old = Counter((one.source, line) for one in changes for line in _code(one.before))
     new = Counter((one.source, line) for one in changes for line in _code(one.after))
     adds_work = any(not re.fullmatch(r"pass|\.\.\.|return( None)?|(sys\.)?exit\(0?\)", line) for _, line in new - old)

@@ -83,6 +83,7 @@ class Mocks:
         """`rewrite` turns the source of a value into source for the test."""
         self.patches: dict[str, Patch] = {}
         self.variables: dict[str, str] = {}  # of the environment
+        self.modules: dict[str, Part] = {}  # secret ones, by the source of their names
         self._top = Part()
         for call in run.intercepted:
             self._add_call(_parse(call.call), call.target)
@@ -106,6 +107,9 @@ class Mocks:
     def _add_call(self, node: ast.expr, target: str) -> None:
         call = node.value if isinstance(node, ast.Await) else node
         if not isinstance(call, ast.Call):
+            return
+        if ast.unparse(call.func) == "__import__":
+            self.modules[ast.unparse(call.args[0])] = self.part(call)
             return
         called = self.part(call.func)
         called.answers.append(self.part(call))

@@ -76,7 +76,7 @@ class _Test:
         is_importable = all(part.isidentifier() and not keyword.iskeyword(part) for part in call.module.split("."))
         is_importable &= call.module.partition(".")[0] not in sys.stdlib_module_names
         # Importing may itself have gone outside or drawn random numbers, so it must come after the mocks.
-        is_prepared = self._mocks.patches or self._mocks.variables or self._seeds
+        is_prepared = self._mocks.patches or self._mocks.variables or self._mocks.modules or self._seeds
         self.loads_afresh = bool(self._is_script or is_prepared or not is_importable)
 
     def body(self) -> list[str]:
@@ -108,6 +108,8 @@ class _Test:
             text = value if value[0] in "'\"" else f"str({value})"
             unset = f"monkeypatch.delenv({name!r}, raising=False)"
             patches.append(unset if value == "None" else f"monkeypatch.setenv({name!r}, {text})")
+        for name, module in self._mocks.modules.items():
+            patches.append(f"monkeypatch.setitem(sys.modules, {name}, {module.source()})")
         return made + patches, checks
 
     def _input(self, fake: ast.Call, lines: list[str]) -> str:

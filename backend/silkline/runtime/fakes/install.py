@@ -17,6 +17,7 @@ from .libraries import ENTRIES, Condition, condition_for, has_a_url
 from .log import Log, OnCall
 from .node import Node
 from .patching import Entry
+from .secret_modules import SecretModules
 from .stopped import WITH_A_URL
 
 
@@ -37,6 +38,7 @@ def install(values: Mapping[str, str], also_fake: Iterable[str] = (), on_call: O
         fakes.add(module, path, has_a_url if name.endswith(WITH_A_URL) else lambda _: True)
     Clock(log).install()
     invent_variables(log)
+    sys.meta_path.insert(0, SecretModules(log, fakes.standing_for))
     _teach_json()
     hooks.after_import("asyncio", _teach_asyncio)
     return fakes
@@ -58,7 +60,10 @@ class Fakes:
 
     def fake(self, name: str) -> Any:
         """A lazy fake to pass as an input."""
-        self._roots.append(Node(self._log, f"fake({name!r})", name))
+        return self.standing_for(f"fake({name!r})", name)
+
+    def standing_for(self, expression: str, name: str) -> Any:
+        self._roots.append(Node(self._log, expression, name))
         return self._roots[-1].value if self._roots[-1].has_value else lazy.Fake(self._roots[-1])
 
     def settle(self, value: Any) -> Any:

@@ -8,6 +8,7 @@ from silkline.protocol.cells import Cell, cell_address, split_address, split_new
 _LABEL = re.compile(
     r"(?P<notebook>.+\.ipynb),? (?P<is_new>new cell (?:below|after) )?(?:cell )?(?P<number>\d{1,9})(?: \(.*\))?"
 )
+_LONGEST_LABEL = 4096
 
 # Each cell's number and kind, by notebook and id. Every read of a notebook brings it up to date,
 # so a label needs no read of its own.
@@ -47,7 +48,7 @@ def numbered(notebook_label: str, number: int) -> str:
 
 def read_label(label: str) -> tuple[str, int, bool] | None:
     """The notebook, the cell's number, and whether a new cell below that one is meant."""
-    found = _LABEL.fullmatch(label.strip())
+    found = _LABEL.fullmatch(label.strip()) if len(label) <= _LONGEST_LABEL else None
     return (found["notebook"], int(found["number"]), bool(found["is_new"])) if found else None
 
 

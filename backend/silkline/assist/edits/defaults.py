@@ -1,0 +1,59 @@
+"""Finds where an edit puts an invented value in the place of what is missing or cannot be read."""
+
+import ast
+from collections.abc import Iterator
+
+from silkline.assist.edits.syntax import nodes
+
+_FORGIVING = {"errors": ("coerce", "ignore", "replace"), "on_bad_lines": ("skip", "warn")}
+
+
+def invented_default(before: list[ast.stmt], after: list[ast.stmt], error_classes: set[str]) -> str | None:
+    """The code of one that the edit adds, and that would forestall such an error."""
+    old = {ast.dump(node) for node in nodes(before)}
+    had, has = (list(_defaults(body, old, error_classes)) for body in (before, after))
+    added = (ast.unparse(node) for node in has if ast.dump(node) not in old)
+    return next(added, None) if len(has) > len(had) else None
+
+
+def _defaults(body: list[ast.stmt], old: set[str], errors: set[str]) -> Iterator[ast.AST]:
+    items = [node for node in nodes(body) if isinstance(node, ast.Subscript)]
+    # A count or a cache has no entry at first, so there a default is the fix: `n[w] = n.get(w, 0) + 1`.
+    filled = {ast.unparse(one) for one in items if isinstance(one.ctx, ast.Store)}
+    for node in nodes(body):
+        match node:
+            case ast.Call(ast.Attribute(table, "get"), [key, *_]) | ast.Call(ast.Attribute(table, "pop"), [key, _]):
+                is_filled = ast.unparse(ast.Subscript(table, key)) in filled
+                is_default = "KeyError" in errors and ast.dump(table) in old and not is_filled
+            case ast.Call(ast.Attribute(ast.Name("os"), "getenv")):
+                is_default = "KeyError" in errors
+            case ast.Call(ast.Name("getattr"), [_, _, _]):
+                is_default = "AttributeError" in errors
+            case ast.Call(ast.Name("next"), [_, _]):
+                is_default = "StopIteration" in errors
+            case ast.Call(ast.Name("min" | "max"), keywords=keywords):
+                is_default = "ValueError" in errors and any(one.arg == "default" for one in keywords)
+            case ast.keyword(str(name), ast.Constant(value)):
+                is_default = value in _FORGIVING.get(name, ())
+            case ast.IfExp(_, one, other):
+                is_default = _stands_in(one, other, old) or _stands_in(other, one, old)
+            case ast.BoolOp(ast.Or(), [wanted, fallback]):
+                is_default = _stands_in(fallback, wanted, old)
+            case _:
+                is_default = False
+        if is_default:
+            yield node
+
+
+def _stands_in(value: ast.expr, wanted: ast.expr, old: set[str]) -> bool:
+    """As the 0 does in `total / n if n else 0`, where `total / n` was there before."""
+    return _is_made_up(value) and not _is_made_up(wanted) and ast.dump(wanted) in old
+
+
+def _is_made_up(value: ast.expr) -> bool:
+    match value:
+        case ast.Constant() | ast.UnaryOp(_, ast.Constant()) | ast.List([]) | ast.Tuple([]) | ast.Dict([]):
+            return True
+        case ast.Attribute(_, "nan" | "NA" | "NaT") | ast.Call(ast.Name("float"), [ast.Constant()]):
+            return True
+    return False

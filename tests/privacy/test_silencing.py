@@ -1,0 +1,65 @@
+"""A model's fix that only invents a default is never verified."""
+
+import pytest
+
+from silkline.assist.edits.soundness import how_it_hides
+from silkline.protocol.patches import Change
+from tests.assist.test_edits import block
+from tests.workbench.chat.chatting import ChatPanel
+from tests.workbench.desk import open_desk
+
+
+def hides(error, before, after):
+    return how_it_hides([Change(source="a.py", before=before, after=after)], [("a.py", before)], [error])
+
+
+@pytest.mark.parametrize(
+    ("error", "before", "after"),
+    [
+        ("KeyError", "x = d[k]", "x = d.get(k, 0)"),
+        ("KeyError", "x = self.d['a']", "x = self.d.get('a')"),
+        ("KeyError", "x = d.pop(k)", "x = d.pop(k, None)"),
+        ("KeyError", "x = d[k]", "x = d[k] if k in d else -1"),
+        ("KeyError", "x = os.environ['A']", "x = os.getenv('A', '')"),
+        ("AttributeError", "x = a.n", "x = getattr(a, 'n', None)"),
+        ("ValueError", "x = pd.to_numeric(s)", "x = pd.to_numeric(s, errors='coerce')"),
+        ("ValueError", "x = max(s)", "x = max(s, default=0)"),
+        ("UnicodeDecodeError", "open(p).read()", "open(p, errors='ignore').read()"),
+        ("ParserError", "pd.read_csv(p)", "pd.read_csv(p, on_bad_lines='skip')"),
+        ("StopIteration", "x = next(s)", "x = next(s, None)"),
+        ("ZeroDivisionError", "x = a / n", "x = np.nan if n == 0 else a / n"),
+        ("TypeError", "x = f(a) + 1", "x = (f(a) or 0) + 1"),
+    ],
+)
+def test_an_invented_default_is_no_fix(error, before, after):
+    assert "hides it" in hides(error, before, after)
+
+
+@pytest.mark.parametrize(
+    ("error", "before", "after"),
+    [
+        ("KeyError", "n[w] += 1", "n[w] = n.get(w, 0) + 1"),
+        ("KeyError", "n[w].append(1)", "n.setdefault(w, []).append(1)"),
+        ("KeyError", "x = d['A'] + d.get('b', 0)", "x = d['a'] + d.get('b', 0)"),
+        ("KeyError", "x = d['a']", "d = requests.get(url).json()\nx = d['a']"),
+        ("TypeError", "x = d.get['a']", "x = d.get('a')"),
+        ("ValueError", "x = 1 if s else 0", "x = 1 if s.any() else 0"),
+        ("ValueError", "x = s[0] if s else 0", "x = s[0] if s.size else 0"),
+        ("ValueError", "pd.to_numeric(s, errors='coerce').astype(int)", "pd.to_numeric(s, errors='coerce')"),
+        ("KeyError", "x = d.get('a', 0) + e['B']", "x = d.get('a', 0) + e['b']"),
+    ],
+)
+def test_a_default_that_is_the_fix_or_was_there_before_passes(error, before, after):
+    assert hides(error, before, after) is None
+
+
+async def test_the_model_is_told_and_its_real_fix_is_verified(tmp_path, server, silkline_home):
+    server.install(silkline_home)
+    server.say(*(block("prices['Tea']", new, "") for new in ("prices.get('Tea', 0)", "prices['tea']")))
+    async with open_desk(tmp_path) as desk:
+        await desk.fail("prices = {'tea': 2}\nprint(prices['Tea'])")
+        panel = ChatPanel(desk.workbench)
+        exchange = panel.last(await panel.ask(action="fix_error"))
+    assert "`prices.get('Tea', 0)` makes up" in server.prompts[1]["messages"][-1]["content"]
+    check = panel.reviews[exchange.review].check
+    assert (check.status, check.output) == ("verified", "2\n")
