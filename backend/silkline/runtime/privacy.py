@@ -11,8 +11,6 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from .sources import is_user_file
-
 HIDDEN = "<hidden>"
 _SHORTEST_SECRET = 8
 _SMALL_DICT = 50
@@ -127,7 +125,9 @@ def _secrets_in_modules() -> list[str]:
     """Those of the user's own `secrets.py`, in whichever package it is."""
     named = [one for name, one in list(sys.modules.items()) if name.endswith(("secret", "secrets", "credentials"))]
     files = [str(vars(one).get("__file__")) for one in named if type(one) is type(sys)]
-    return [secret for file in filter(is_user_file, filter(is_secret_file, files)) for secret in _secrets_in(file)]
+    # Not `sources.is_user_file`, which needs `executing`: this module is also loaded where that is not lent.
+    own = [one for one in files if "-packages" not in one and os.path.dirname(one) != os.path.dirname(os.__file__)]
+    return [secret for file in filter(is_secret_file, own) for secret in _secrets_in(file)]
 
 
 def _secrets_in(path: str) -> list[str]:
