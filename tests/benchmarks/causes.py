@@ -4,6 +4,7 @@ The programs are model-written and their causes model-labelled. An explanation c
 `facts`, which the bare traceback does not. `fixed_stdout` is null where no one fix is clearly right.
 """
 
+import argparse
 import json
 import os
 import re
@@ -12,11 +13,12 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
 from pathlib import Path
 
 from tests.benchmarks.peers import peer_folder
-from tests.benchmarks.spyder_shared.tables import print_table
+from tests.benchmarks.tables import print_table
 
 BATCHES = Path(__file__).with_name("failing_programs")
 FRIENDLY = """
@@ -62,13 +64,22 @@ def score(program, folder, code_agent):
     return marks
 
 
-def main(batch="unseen"):
-    programs = json.loads((BATCHES / f"{batch}.json").read_text())
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("batch", nargs="?", default="unseen", choices=[file.stem for file in BATCHES.glob("*.json")])
+    parser.add_argument("--programs", type=int, help="only the first so many")
+    options = parser.parse_args()
+    programs = dict(list(json.loads((BATCHES / f"{options.batch}.json").read_text()).items())[: options.programs])
     diagnostics = peer_folder("spyder-code-agent==0.2.1", alone=True) / "spyder_code_agent" / "diagnostics.py"
     code_agent, totals = runpy.run_path(str(diagnostics))["diagnose_traceback"], Counter()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, program in programs.items():
-            totals.update(marks := score(program, Path(tempfile.mkdtemp(dir=scratch)), code_agent))
+    peer_folder("friendly-traceback")  # installed before the threads need it
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+
+        def marks_of(program):
+            return score(program, Path(tempfile.mkdtemp(dir=scratch), "project"), code_agent)
+
+        for name, marks in zip(programs, pool.map(marks_of, programs.values()), strict=True):
+            totals.update(marks)
             print(name, marks, file=sys.stderr)
     fixable = sum(program["fixed_stdout"] is not None for program in programs.values())
     ours = [f"{totals['fixed']} of {fixable}", str(totals["wrong"]), str(totals["unasked"])]
@@ -76,8 +87,12 @@ def main(batch="unseen"):
         [tool, f"{totals[tool]} of {len(programs)}", *(ours if tool == "Silkline" else [""] * 3)]
         for tool in ("Silkline", "friendly-traceback", "spyder-code-agent")
     ]
-    print_table(batch, ["Tool", "Explained", "Fixed", "Wrong fixes", "Applied where a choice was due"], rows)
+    print_table(
+        f"Today's rules on {options.batch}.json",
+        ["Tool", "Explained", "Fixed", "Wrong fixes", "Applied where a choice was due"],
+        rows,
+    )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

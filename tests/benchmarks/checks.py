@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import median
 
 from silkline.protocol import messages as m
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.tables import print_table
 from tests.workbench.desk import open_desk
 
-RUNS = 7
+RUNS = 5
 SCRIPT = """import pandas as pd
 
 orders = pd.read_csv("orders.csv")
@@ -59,11 +59,10 @@ def row(folder, rows):
 
 
 def main():
-    print_machine()
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:
         os.environ.update(SILKLINE_HOME=home, SILKLINE_FIND_OLLAMA="0")
         columns = ["Rows", "Cold run, ms", "Warm check, ms", "Times faster", "First check, ms", "`run` adds, ms"]
-        print_table("Checking a fix", columns, [row(Path(folder), rows) for rows in (1_000, 200_000)])
+        print_table(f"Median of {RUNS}", columns, [row(Path(folder), rows) for rows in (1_000, 200_000)])
 
 
 if __name__ == "__main__":

@@ -7,39 +7,24 @@ the same scripted Ollama.
 """
 
 import argparse
-import re
-import shutil
-import socket
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.peers import peer_folder
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.meters import wait_until_quiet
+from tests.benchmarks.peers import copy_assistant
+from tests.benchmarks.tables import print_table
 from tests.e2e.spyder.session import Spyder, virtual_display, wait_for
+from tests.mcp.agents import free_port
 from tests.models.scripted import Raw, ScriptedServer
 
-PEER = "spyder-ai-assistant==0.8.0"
 MODEL = "qwen3-coder-next"  # the peer's default
 FUNCTION = "def scale_{0}(values):\n    factor = {0}\n    return [value * factor for value in values]\n\n\n"
 ONE_LINE = "um(values) / len(values)"
 CASES = [(200, ONE_LINE), (200, f"{ONE_LINE}\n    spread = max(values) - min(values)\n    print(spread)")]
 CASES += [(20_000, answer) for _, answer in CASES]
 KEY_SECONDS = 0.06  # shorter than either's pause
-
-
-def copy_peer(folder, model_server):
-    """Its default addresses are changed in this copy, since it uses them before any setting is read."""
-    shutil.copytree(peer_folder(PEER, "ollama", alone=True), folder)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        defaults = {
-            "utils/constants.py": ("DEFAULT_OLLAMA_HOST", model_server),
-            "mcp/settings.py": ("DEFAULT_MCP_PORT", free.getsockname()[1]),
-        }
-    for name, (constant, value) in defaults.items():
-        file = folder / "spyder_ai_assistant" / name
-        file.write_text(re.sub(f"(?m)^{constant} = .*", f"{constant} = {value!r}", file.read_text("utf-8")), "utf-8")
 
 
 def one_suggestion(spyder, number, is_ours):
@@ -50,7 +35,7 @@ def one_suggestion(spyder, number, is_ours):
         spyder.type_text(key)
         time.sleep(KEY_SECONDS)
     spyder.type_last(keys[-1])
-    time.sleep(0.5 if is_ours else 1.5)  # asking sooner would take CPU from what is being timed
+    time.sleep(0.25 if is_ours else 1)  # asking sooner would take CPU from what is being timed
     stamps = wait_for(spyder.stopwatch, "a suggestion")
     spyder.press("Escape")
     (key, key_cpu), (_, answer_cpu), (painted, painted_cpu) = (stamps[one] for one in ("key", "answer", "painted"))
@@ -79,7 +64,8 @@ def measure(spyder, server, runs, is_ours):
         spyder.go_to(lines // 2 + 2)
         if not is_ours:
             spyder.watch_peer_paint()
-        time.sleep(3 + lines / 2000)  # for Spyder's own analysis of the file
+        time.sleep(1)  # Spyder's own analysis of the file begins after a pause
+        wait_until_quiet()
         timed = [one_suggestion(spyder, number, is_ours) for number in range(runs + 1)][1:]
         rows.append([*map(statistics.median, zip(*timed, strict=True))])
         rows[-1] += [cost_of_a_key(spyder, server)] if is_ours else []
@@ -94,7 +80,7 @@ def measure_in_spyder(display, runs, is_ours):
         server.models, server.routes["/api/generate"] = [MODEL], Raw({"response": "", "done": True})
         options = {"hands": "tests.benchmarks.spyder_shared.ghost_text", "environment": {"OLLAMA_HOST": server.url}}
         if not is_ours:
-            copy_peer(Path(home, "peer"), server.url)
+            copy_assistant(Path(home, "peer"), ["ollama"], server.url, free_port())
             options |= {"paths": [Path(home, "peer")], "hidden_plugins": ["silkline"]}
         with Spyder(Path(home), display, **options) as spyder:
             if is_ours:
@@ -105,21 +91,27 @@ def measure_in_spyder(display, runs, is_ours):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=11, help="suggestions in each case, after the first")
+    parser.add_argument("--runs", type=int, default=5, help="suggestions in each case, after the first")
     runs = parser.parse_args().runs
     with virtual_display() as display:
         ours, theirs = (measure_in_spyder(display, runs, is_ours) for is_ours in (True, False))
     names = [f"{lines:,} lines, {answer.count(chr(10)) + 1} suggested" for lines, answer in CASES]
     cases = list(zip(names, ours, theirs, strict=True))
-    print_machine()
     print_table(
         f"Milliseconds from the last key to the painted suggestion, median of {runs}",
-        ["File", "Silkline", "Peer", "Times faster"],
+        ["File", "Silkline", "spyder-ai-assistant", "Times faster"],
         [[name, own[0], peer[0], peer[0] / own[0]] for name, own, peer in cases],
     )
     print_table(
         "Milliseconds of the UI thread's CPU. From the last key, Spyder's own work is included",
-        ["File", "Answer to paint", "Peer", "Last key to paint", "Peer", "Silkline's handlers, per key"],
+        [
+            "File",
+            "Answer to paint",
+            "spyder-ai-assistant",
+            "Last key to paint",
+            "spyder-ai-assistant",
+            "Silkline's handlers, per key",
+        ],
         [[name, own[2], peer[2], own[1], peer[1], f"{own[3]:.2f}"] for name, own, peer in cases],
     )
 

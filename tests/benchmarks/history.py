@@ -14,6 +14,7 @@ from silkline.protocol.chat import ChatInfo, Exchange, SearchHistory
 from silkline.store import chats
 from silkline.store.chats_database import Database
 from silkline.store.chats_search import search
+from tests.benchmarks.tables import print_table
 
 EXCHANGES, QUESTION_WORDS, ANSWER_WORDS, REPEATS = 3, 20, 200, 15
 chance = random.Random(0)
@@ -48,16 +49,16 @@ def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as home:
         database = Database(Path(home), print)
         database.transact(lambda db: chats.add(db, map(invent, range(count))))
-        print(f"{count:,} chats of {EXCHANGES} exchanges, {database.path.stat().st_size / 2**20:.0f} MB")
+        rows, megabytes = [], database.path.stat().st_size / 2**20
         for name, wanted in SEARCHES.items():
             times = []
             for _ in range(REPEATS):
                 start = time.perf_counter()
                 page = database.transact(partial(search, wanted=wanted, project="", default_mode="coding"))
                 times.append((time.perf_counter() - start) * 1000)
-            print(
-                f"{name:26} {page.total:6} found  median {statistics.median(times):3.0f} ms, most {max(times):3.0f} ms"
-            )
+            rows.append([name, f"{page.total:,}", statistics.median(times), max(times)])
+    title = f"{count:,} chats of {EXCHANGES} exchanges, {megabytes:.0f} MB"
+    print_table(title, ["Search", "Found", "Median, ms", "Slowest, ms"], rows)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ import psutil
 
 from silkline.server.pages import STATIC
 from silkline.server.wire import MAX_MESSAGE_CHARACTERS
+from tests.benchmarks.tables import print_table
 from tests.server.jupyter import Jupyter, running_jupyter, wait_until
 
 TIME_THE_LOADING = """
@@ -60,23 +61,25 @@ def compare_starts(count: int) -> None:
     start_up(True)  # fills the caches
     starts = [start_up(enabled) for _ in range(count) for enabled in (False, True)]
     without, with_it = ([statistics.median(one) for one in zip(*starts[first::2], strict=True)] for first in (0, 1))
-    for name, before, after in zip(("wall", "CPU"), without, with_it, strict=False):
-        print(f"Median start-up, {name}: {before:.3f} s without, {after:.3f} s with ({after / before - 1:+.1%})")
-    print(f"Loading the extension: {with_it[2] * 1000:.1f} ms, or {with_it[2] / without[0]:.1%} of the start-up\n")
+    rows = [
+        [name, before * 1000, after * 1000, f"{after / before - 1:+.1%}"]
+        for name, before, after in zip(("Until it answers", "CPU by then"), without, with_it, strict=False)
+    ]
+    rows.append(["Loading the extension", "", with_it[2] * 1000, f"{with_it[2] / without[0]:+.1%}"])
+    print_table(f"The server's start in ms, median of {count}", ["Time", "Without", "With Silkline", "Growth"], rows)
 
 
 async def watch_loop(jupyter: Jupyter) -> None:
-    seen = len(jupyter.log)
+    seen, rows = len(jupyter.log), []
 
     def report(step: str) -> None:
         nonlocal seen
         log = jupyter.log
         holds = [(float(wall), float(cpu)) for wall, cpu in re.findall(r"^held (\S+) (\S+)", log[seen:], re.M)]
         wall, cpu = (max(column) * 1000 for column in zip((0, 0), *holds, strict=True))
-        print(f"{step:<52}{wall:8.1f}{cpu:8.1f}")
+        rows.append([step, wall, cpu])
         seen = len(log)
 
-    print(f"{'Longest hold of the loop, in ms':<52}{'wall':>8}{'CPU':>8}")
     jupyter.get("silkline/").raise_for_status()
     report("The first request for the page")
     for file in STATIC.glob("[!.]*"):
@@ -98,11 +101,12 @@ async def watch_loop(jupyter: Jupyter) -> None:
     wait_until(lambda: "start again" in jupyter.log)
     await (await jupyter.panel()).hear("snapshot")
     report("The workbench dies and starts again")
+    print_table("The longest hold of the server's event loop, in ms", ["Step", "Wall", "CPU"], rows)
 
 
 def main() -> None:
     os.environ |= {"SILKLINE_FIND_OLLAMA": "0", "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
-    compare_starts(int(sys.argv[1]) if sys.argv[1:] else 15)
+    compare_starts(int(sys.argv[1]) if sys.argv[1:] else 7)
     with tempfile.TemporaryDirectory() as folder, running_jupyter(Path(folder), TIME_THE_LOOP) as jupyter:
         asyncio.run(watch_loop(jupyter))
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.benchmarks.spyder_latency import PANDAS, PLAIN, SMALL
 from tests.benchmarks.spyder_shared.stopwatch import PAGE_STOPWATCH
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.tables import print_table
 from tests.e2e.lab.lab import CURRENT, WINDOW, Lab
 from tests.e2e.lab.server import CHROMIUM_OPTIONS, Server, python_with_wheel
 
@@ -104,7 +104,6 @@ def main():
             lab.page.evaluate("window.stamps = {}")
             lab.page.evaluate(WORKER_STOPWATCH, lab.server.socket_url)
             rows = [row for setting in SETTINGS for row in measure(lab, setting, runs)]
-    print_machine()
     print_table(
         f"Milliseconds since the raise, median of {runs}",
         ["Notebook", "Error", *EVENTS.values(), "Slowest text", "First text"],

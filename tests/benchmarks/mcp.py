@@ -13,8 +13,6 @@ import http.client
 import itertools
 import json
 import os
-import re
-import shutil
 import socket
 import statistics
 import subprocess
@@ -28,16 +26,16 @@ from pathlib import Path
 
 from silkline.protocol.mcp import McpSettings
 from silkline.store.settings import SettingsStore
-from tests.benchmarks.peers import peer_folder
-from tests.benchmarks.search import PEER
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.meters import wait_until_quiet
+from tests.benchmarks.peers import copy_assistant
+from tests.benchmarks.tables import print_table
 from tests.e2e.spyder.page import Page
 from tests.e2e.spyder.session import Spyder, virtual_display
 from tests.mcp.agents import free_port, over_stdio
 
 PEER_NEEDS = ["mcp<2", "ollama", "httpx-sse", "pydantic-settings", "python-dotenv"]
 HANDS = "tests.benchmarks.spyder_shared.streaming"
-PROJECT_FILES, CLIENTS, LOAD_SECONDS = (20, 2000), 20, 5
+PROJECT_FILES, CLIENTS, LOAD_SECONDS = (20, 2000), 20, 3
 PAUSE_SECONDS = 0.003
 GIT = {"git_status": "status --short", "git_diff": "diff", "git_log": "log -10"}
 MODULE = "".join(f"def rate_{n}(site):\n    return {n} * site.hits / site.visits\n\n\n" for n in range(40))
@@ -93,15 +91,7 @@ class Caller:
 
 
 def copy_peer(folder, port, model_server):
-    """Its default ports are changed in this copy, since it uses them before any setting is read."""
-    shutil.copytree(peer_folder(PEER, *PEER_NEEDS, alone=True), folder)
-    defaults = {
-        "mcp/settings.py": ("DEFAULT_MCP_PORT", port),
-        "utils/constants.py": ("DEFAULT_OLLAMA_HOST", model_server),
-    }
-    for name, (constant, value) in defaults.items():
-        file = folder / "spyder_ai_assistant" / name
-        file.write_text(re.sub(f"(?m)^{constant} = .*", f"{constant} = {value!r}", file.read_text("utf-8")), "utf-8")
+    copy_assistant(folder, PEER_NEEDS, model_server, port)
     # Spyder takes the entries of PYTHONPATH off its path, but the peer needs its SDK to come first.
     (folder / "sitecustomize.py").write_text(f"import sys\nsys.path.insert(0, {str(folder)!r})\n")
 
@@ -182,7 +172,7 @@ def open_project(spyder, project):
     spyder.open_file(project / "part_0" / "module_0.py")
     spyder.run(VARIABLES)
     spyder.run("df['mass']")
-    time.sleep(5)  # Spyder's language server reads the project
+    wait_until_quiet()  # Spyder's language server reads the project
 
 
 def measure(home, display, runs):
@@ -203,22 +193,22 @@ def measure(home, display, runs):
                 open_project(spyder, project)
                 tables[files] = compare(project, *(make() for make in makers.values()), *idlers, runs)
             crowds = [crowd(spyder, name, make) for name, make in makers.items()]
-    return tables, crowds, [asyncio.run(seconds_to_list(project, own_home)) for _ in range(5)]
+    return tables, crowds, [asyncio.run(seconds_to_list(project, own_home)) for _ in range(3)]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=15, help="calls of each tool, after the first")
+    parser.add_argument("--runs", type=int, default=11, help="calls of each tool, after the first")
     runs = parser.parse_args().runs
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, virtual_display() as display:
         tables, crowds, starts = measure(Path(home), display, runs)
-    print_machine()
     columns = ["Tool", "Silkline", "Peer", "Times faster", "The client alone", "Floor", "Times faster at the floor"]
     for files, rows in tables.items():
         print_table(f"{files:,} files: median of {runs} calls, ms", columns, rows)
     stalls = ["Spyder's longest stall", "The dock's longest stall", "The panel's median request", "Its slowest"]
     print_table(f"{CLIENTS} clients for {LOAD_SECONDS} seconds, ms", ["Server", "Calls", *stalls], crowds)
-    print(f"`silkline mcp` lists its tools after {statistics.median(starts):.2f} s (slowest: {max(starts):.2f} s).")
+    listed = [[f"{statistics.median(starts):.2f}", f"{max(starts):.2f}"]]
+    print_table("Seconds from starting `silkline mcp` to its list of tools", ["Median", "Slowest"], listed)
 
 
 if __name__ == "__main__":

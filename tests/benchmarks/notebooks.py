@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from silkline.protocol import messages as m
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.tables import print_table
 from tests.kernels.consoles import until
 from tests.workbench.notebook import open_notebook
 
@@ -57,7 +57,6 @@ async def main():
     parser.add_argument("--runs", type=int, default=9)
     runs = parser.parse_args().runs
     rows = [row for cells in (5, 500) async for row in measure(cells, runs)]
-    print_machine()
     print_table("From Run to the card", ["Error", "Cells run", "Card, ms", "Tied to its cells, ms"], rows)
 
 

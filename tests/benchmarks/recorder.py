@@ -19,7 +19,7 @@ import psutil
 from silkline.runtime.recorder.recording import Recording
 from tests.benchmarks import more_workloads, workloads
 from tests.benchmarks.peers import peer_folder
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.tables import print_table
 
 WORKLOADS = [
     *((workloads, name) for name in workloads.EXPECTED),
@@ -108,7 +108,7 @@ def speed_row(module, name):
     if snooper < 1:  # a longer time varies little
         snooper = min(snooper, *(with_pysnooper(module, name) for _ in range(4)))
     steps = f"{runs[0][0].summary()['steps']:,}"
-    return [name, steps, plain * 1e3, ours * 1e3, ours / plain, snooper / plain, snooper / ours, tracer / ours]
+    return [f"`{name}`", steps, plain * 1e3, ours * 1e3, ours / plain, snooper / plain, snooper / ours, tracer / ours]
 
 
 def large_row(name, size):
@@ -120,7 +120,7 @@ def large_row(name, size):
     seeks = [seconds(lambda step=step: recording.query("state", step=step)) * 1e3 for step in steps]
     grown = (psutil.Process().memory_info().rss - before) / 1e6
     kept = extent["steps"] - extent["first_step"] + 1
-    return [name, f"{kept:,} of {extent['steps']:,}", recorded, indexed, grown, quantiles(seeks, n=100)[98]]
+    return [f"`{name}`", f"{kept:,} of {extent['steps']:,}", recorded, indexed, grown, quantiles(seeks, n=100)[98]]
 
 
 def command_row(folder, name, size, peers):
@@ -138,7 +138,7 @@ def command_row(folder, name, size, peers):
     theirs = [timed("-c", program.format(name=name, size=size), PYTHONPATH=path) for program in peers]
     assert all(value == report["value"] for _, value in theirs)
     cells = [f"{taken:.2f}" for taken in (ours, *(taken for taken, _ in theirs))]
-    return [name, f"{report['steps']:,}", *cells, *["not run"] * (3 - len(cells))]
+    return [f"`{name}`", f"{report['steps']:,}", *cells, *["not run"] * (3 - len(cells))]
 
 
 def print_commands():
@@ -153,7 +153,6 @@ def print_commands():
 
 def main():
     sys.path.append(str(peer_folder("pysnooper", "viztracer")))
-    print_machine()
     columns = [
         "Workload",
         "Steps",
@@ -164,7 +163,7 @@ def main():
         "PySnooper, times ours",
         "viztracer, times ours",
     ]
-    print_table("Recording", columns, [speed_row(*one) for one in WORKLOADS])
+    print_table("Recording alone, best of five", columns, [speed_row(*one) for one in WORKLOADS])
     print_commands()
     sizes = {**LOOP_SIZES, "recursion": 26}
     # Each in a process of its own, so that its memory is its own.

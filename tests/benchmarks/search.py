@@ -19,17 +19,16 @@ from silkline.assist.tools.registry import TOOLS
 from silkline.protocol.errors import BadInput
 from silkline.workbench.parts import Parts
 from silkline.workbench.tooling.context import make_context
-from tests.benchmarks.peers import peer_folder
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.peers import ASSISTANT, peer_folder
+from tests.benchmarks.tables import print_table
 
-PEER = "spyder-ai-assistant==0.8.0"
 FILES, HITS = 10_000, 100
 PATTERNS = ["load_plate", r"\bload_pl\w+\("]
 PATHOLOGICAL = r"(a|aa)+$"
 
 
 def peer_search(folder):
-    sys.path.append(str(peer_folder(PEER, alone=True)))
+    sys.path.append(str(peer_folder(ASSISTANT, alone=True)))
     from spyder_ai_assistant.utils.project_tools import ProjectToolsService
 
     service = ProjectToolsService(lambda: str(folder))
@@ -89,22 +88,21 @@ async def measure(scratch, runs):
         rounds = [{name: await timed(one, pattern) for name, one in searches.items()} for _ in range(runs + 1)]
         medians = {name: statistics.median(one[name][0] for one in rounds[1:]) for name in searches}
         for name, (first, outcome) in rounds[0].items():
-            rows.append([pattern, name, outcome, first, medians[name], f"{medians[name] / medians['Peer']:.2f}"])
+            rows.append([f"`{pattern}`", name, outcome, first, medians[name], f"{medians[name] / medians['Peer']:.2f}"])
     (folder / "a.py").write_text("a" * 60 + "!\n")
     for name in ("Silkline", "Peer"):
         milliseconds, outcome = await timed(searches[name], PATHOLOGICAL)
-        rows.append([PATHOLOGICAL, name, outcome, milliseconds, "", ""])
+        rows.append([f"`{PATHOLOGICAL}`", name, outcome, milliseconds, "", ""])
     await parts.close()
     return rows
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=9, help="searches for each pattern, after the first")
+    parser.add_argument("--runs", type=int, default=5, help="searches for each pattern, after the first")
     runs = parser.parse_args().runs
     with tempfile.TemporaryDirectory() as scratch:
         rows = asyncio.run(measure(Path(scratch), runs))
-    print_machine()
     columns = ["Pattern", "Tool", "Found", "First, ms", f"Median of {runs}, ms", "Share of the peer's time"]
     print_table(f"A search of {FILES:,} files with {HITS} hits", columns, rows)
 

@@ -17,8 +17,9 @@ from silkline.replay.spot.inputs import invent_inputs
 from silkline.replay.spot.running import run_function
 from silkline.replay.spot.targets import find_target
 from silkline.sandbox.sandbox import Sandbox
+from tests.benchmarks.tables import print_table
 
-ROUNDS, WARM_RUNS = 7, 5
+ROUNDS, WARM_RUNS = 5, 5
 TEXT = """\
 import pandas as pd
 
@@ -49,19 +50,17 @@ async def main(folder: Path) -> None:
     file = project / "sales.py"
     file.write_text(TEXT)
     environment = await describe_interpreter(sys.executable, project, file)
-    times: dict[str, list[float]] = {"cold": [], "warm": [], "silkline spot": [], "python sales.py": []}
+    times: dict[str, list[float]] = {"Cold": [], "Warm": [], "`silkline spot`": [], "`python sales.py`": []}
     for _ in range(ROUNDS):
         sandbox = Sandbox(folder / "home")
-        times["cold"].append(await timed_run(sandbox, environment, file))
-        times["warm"] += [await timed_run(sandbox, environment, file) for _ in range(WARM_RUNS)]
+        times["Cold"].append(await timed_run(sandbox, environment, file))
+        times["Warm"] += [await timed_run(sandbox, environment, file) for _ in range(WARM_RUNS)]
         await sandbox.close()
         command = ["-m", "silkline", "spot", "--model", "none", "sales.py::revenue"]
-        times["silkline spot"].append(timed_command(*command, folder=project))
-        times["python sales.py"].append(timed_command("sales.py", folder=project))
-    medians = {name: statistics.median(values) for name, values in times.items()}
-    for name, seconds in medians.items():
-        print(f"{name:16} {seconds * 1000:7.1f} ms")
-    print(f"Warm is {medians['cold'] / medians['warm']:.1f} times faster than cold, in {sandbox.layer}.")
+        times["`silkline spot`"].append(timed_command(*command, folder=project))
+        times["`python sales.py`"].append(timed_command("sales.py", folder=project))
+    medians = [statistics.median(values) * 1000 for values in times.values()]
+    print_table(f"Milliseconds, in {sandbox.layer}", list(times), [medians])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What Silkline adds to Spyder's start, and what its backend uses when idle.
 
-python -m tests.benchmarks.spyder_footprint [--runs N]
+python -m tests.benchmarks.spyder_footprint [--runs N] [--age SECONDS]
 """
 
 import argparse
@@ -11,17 +11,13 @@ from pathlib import Path
 
 import psutil
 
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.meters import cpu_seconds, wait_until_quiet
+from tests.benchmarks.tables import print_table
 from tests.e2e.spyder.page import Page
 from tests.e2e.spyder.session import Spyder, virtual_display
 
 WITHOUT, BEHIND, IN_FRONT = "Without Silkline", "Its pane behind another", "Its pane in front"
-START_SECONDS = 20  # every start is read at the same age, since an idle Spyder uses some CPU too
-IDLE_SECONDS = 30
-
-
-def cpu_seconds(processes):
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+IDLE_SECONDS = 5
 
 
 def start(home, display, variant):
@@ -41,7 +37,7 @@ def prepare(home, display, variant):
         leave(spyder)
 
 
-def time_start(home, display, variant):
+def time_start(home, display, variant, age):
     """CPU seconds of Spyder's own process, of Qt WebEngine's helpers, and of the backend."""
     began = time.monotonic()
     with start(home, display, variant) as spyder:
@@ -49,7 +45,8 @@ def time_start(home, display, variant):
             Page(spyder).wait_until_watching()
         if variant != WITHOUT:
             assert spyder.pane_is_visible() == (variant == IN_FRONT)
-        time.sleep(max(0, began + START_SECONDS - time.monotonic()))
+        assert time.monotonic() < began + age, f"Spyder took over {age} s to start. Give a higher --age."
+        time.sleep(max(0, began + age - time.monotonic()))
         helpers = [child for child in spyder.process.children(recursive=True) if "WebEngine" in child.name()]
         backend = [] if variant == WITHOUT else [psutil.Process(spyder.backend_pid())]
         seconds = [cpu_seconds(group) for group in ([spyder.process], helpers, backend)]
@@ -59,12 +56,12 @@ def time_start(home, display, variant):
 
 def idle_row(name, spyder):
     backend = psutil.Process(spyder.backend_pid())
-    time.sleep(3)
+    wait_until_quiet()
     before = cpu_seconds([backend])
     time.sleep(IDLE_SECONDS)
     share = (cpu_seconds([backend]) - before) / IDLE_SECONDS
     warm = sum(child.memory_full_info().pss for child in backend.children(recursive=True))
-    return [name, f"{share:.2%}", f"{backend.memory_info().rss / 1e6:.0f} MB", f"{warm / 1e6:.0f} MB"]
+    return [name, f"{share:.1%}", f"{backend.memory_info().rss / 1e6:.0f} MB", f"{warm / 1e6:.0f} MB"]
 
 
 def time_idling(home, display):
@@ -82,16 +79,18 @@ def time_idling(home, display):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5, help="starts of each kind")
-    runs = parser.parse_args().runs
+    parser.add_argument("--runs", type=int, default=3, help="starts of each kind")
+    # Every start is read at the same age, since an idle Spyder uses some CPU too.
+    parser.add_argument("--age", type=int, default=10, help="seconds from a start to its reading")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, virtual_display() as display:
         homes = {variant: Path(folder, str(n)) for n, variant in enumerate([WITHOUT, BEHIND, IN_FRONT])}
         for variant, home in homes.items():
             prepare(home, display, variant)
         starts = {variant: [] for variant in homes}
-        for _ in range(runs):  # in turn, so that a change in the machine's load falls on all alike
+        for _ in range(options.runs):  # in turn, so that a change in the machine's load falls on all alike
             for variant, home in homes.items():
-                starts[variant].append(time_start(home, display, variant))
+                starts[variant].append(time_start(home, display, variant, options.age))
         idle = time_idling(homes[IN_FRONT], display)
 
     baseline = statistics.median(own for own, _, _ in starts[WITHOUT])
@@ -101,9 +100,8 @@ def main():
         spread, growth = f"{min(own):.2f} to {max(own):.2f}", f"{statistics.median(own) / baseline - 1:+.1%}"
         medians = [f"{statistics.median(seconds):.2f}" for seconds in (own, helpers, backend)]
         rows.append([variant, medians[0], spread, growth, *medians[1:]])
-    print_machine()
     columns = ["Start", "Spyder", "Range", "Growth", "WebEngine's helpers", "Backend"]
-    print_table(f"CPU seconds in the first {START_SECONDS} s, median of {runs}", columns, rows)
+    print_table(f"CPU seconds in the first {options.age} s, median of {options.runs}", columns, rows)
     columns = ["Backend", "CPU", "Memory (RSS)", "Warm processes (PSS)"]
     print_table(f"Idle for {IDLE_SECONDS} s", columns, idle)
 

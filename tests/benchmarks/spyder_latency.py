@@ -7,7 +7,6 @@ Spyder runs the peer alone, since Silkline holds a traceback back for a moment a
 """
 
 import argparse
-import random
 import re
 import statistics
 import tempfile
@@ -16,12 +15,14 @@ from pathlib import Path
 
 from jupyter_client import BlockingKernelClient
 
+from tests.benchmarks.meters import wait_until_quiet
 from tests.benchmarks.peers import peer_folder
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.tables import print_table
 from tests.e2e.spyder.page import Page
 from tests.e2e.spyder.session import Spyder, virtual_display, wait_for
 
 PEER = "spyder-code-agent==0.2.1"
+PEER_POLL_SECONDS = 0.5
 
 SMALL = "import pandas as pd; orders = pd.DataFrame({'units': [2, 1], 'price ': [2.5, 10.0]})"
 LARGE = (
@@ -51,15 +52,16 @@ def traceback_time(listener):
     return message["header"]["date"].timestamp()
 
 
-def one_error(spyder, page, listener, script, headline):
-    """Milliseconds from the raise to each event."""
+def one_error(spyder, page, listener, script, headline, phase):
+    """Milliseconds from the raise to each event. `phase`, from 0 to 1, is a point between two of the peer's polls."""
     if page:
         page.dismiss_all()
         spyder.script("window.stamps = {}")
     spyder.reset_peer()
-    time.sleep(0.5 + random.random() / 2)  # the peer polls twice a second: start at any point of that
+    time.sleep(0.1)
+    time.sleep((phase * PEER_POLL_SECONDS - time.monotonic()) % PEER_POLL_SECONDS)
     spyder.execute(f"%runfile {script} --current-namespace")  # F5, with the console's variables
-    time.sleep(1)  # asking sooner would take CPU from what is being timed
+    time.sleep(PEER_POLL_SECONDS + 0.1)  # asking sooner would take CPU from what is being timed
     stamps = {"traceback": traceback_time(listener), "peer": wait_for(spyder.peer_shown, "the peer")}
     spyder.wait_for_prompt()
     if page:
@@ -79,12 +81,12 @@ def measure(spyder, page, name, runs):
     listener = BlockingKernelClient()
     listener.load_connection_file(spyder.connection_file())
     listener.start_channels(shell=False, stdin=False, hb=False, control=False)
-    time.sleep(5)  # Spyder starts a spare kernel behind each new console
+    wait_until_quiet()  # Spyder starts a spare kernel behind each new console
 
     pid = spyder.kernel_value("pid")
     Path(f"/proc/{pid}/clear_refs").write_text("5")  # forget the peak so far
     before = memory_mb(pid, "VmRSS")
-    first, *rest = (one_error(spyder, page, listener, script, headline) for _ in range(runs + 1))
+    first, *rest = (one_error(spyder, page, listener, script, headline, run / runs) for run in range(runs + 1))
     peak = memory_mb(pid, "VmHWM")
     listener.stop_channels()
     spyder.close_console()
@@ -114,7 +116,7 @@ def measure_all(display, runs, with_silkline):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=21, help="errors in each case, after the console's first")
+    parser.add_argument("--runs", type=int, default=7, help="errors in each case, after the console's first")
     runs = parser.parse_args().runs
     with virtual_display() as display:
         results = zip(CASES, measure_all(display, runs, True), measure_all(display, runs, False), strict=True)
@@ -127,7 +129,6 @@ def main():
         stages.append([name, *events, alone["traceback"]])
         sizes = [both["before"], alone["before"], both["peak"], alone["peak"]]
         memory.append([name, *sizes, both["peak"] - alone["peak"]])
-    print_machine()
     print_table(
         f"Milliseconds from the raise to the text in the pane, median of {runs}",
         ["Error", "Silkline", "Its slowest", "A console's first", "Peer", "Peer alone", "Times faster"],

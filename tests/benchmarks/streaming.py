@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.spyder_shared.tables import print_machine, print_table
+from tests.benchmarks.tables import print_table
 from tests.e2e.spyder.page import Page
 from tests.e2e.spyder.session import Spyder, virtual_display, wait_for
 from tests.models.scripted import Reply, ScriptedServer
@@ -77,8 +77,8 @@ def measure(spyder, page, server, shape, tokens, rate):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tokens", type=int, default=32_000)
-    parser.add_argument("--rate", type=float, default=200, help="tokens a second")
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    parser.add_argument("--rate", type=float, default=2000, help="tokens a second")
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=["mixed", "code"])
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
@@ -92,7 +92,6 @@ def main():
             page.wait_until_watching()
             page.click("Chat")
             rows = [measure(spyder, page, server, shape, options.tokens, options.rate) for shape in options.shapes]
-    print_machine()
     over = f"Over {STALL_MS}"
     print_table(
         f"Milliseconds, at {options.rate:g} tokens a second",
