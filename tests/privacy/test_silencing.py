@@ -46,6 +46,7 @@ def test_an_invented_default_is_no_fix(error, before, after):
         ("ValueError", "x = 1 if s else 0", "x = 1 if s.any() else 0"),
         ("ValueError", "x = s[0] if s else 0", "x = s[0] if s.size else 0"),
         ("ValueError", "pd.to_numeric(s, errors='coerce').astype(int)", "pd.to_numeric(s, errors='coerce')"),
+        pytest.param("KeyError", f"x = d['A']{' + 1' * 600}", f"x = d['a']{' + 1' * 600}", id="a deep tree"),
         ("KeyError", "x = d.get('a', 0) + e['B']", "x = d.get('a', 0) + e['b']"),
     ],
 )

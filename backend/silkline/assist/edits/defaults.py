@@ -10,21 +10,32 @@ _FORGIVING = {"errors": ("coerce", "ignore", "replace"), "on_bad_lines": ("skip"
 
 def invented_default(before: list[ast.stmt], after: list[ast.stmt], error_classes: set[str]) -> str | None:
     """The code of one that the edit adds, and that would forestall such an error."""
-    old = {ast.dump(node) for node in nodes(before)}
-    had, has = (list(_defaults(body, old, error_classes)) for body in (before, after))
-    added = (ast.unparse(node) for node in has if ast.dump(node) not in old)
-    return next(added, None) if len(has) > len(had) else None
+    forms = _forms(before + after)
+    known = {forms[node] for node in nodes(before)}
+    old = {node for node, form in forms.items() if form in known}
+    had, has = (list(_defaults(body, forms, old, error_classes)) for body in (before, after))
+    return next((ast.unparse(node) for node in has if node not in old), None) if len(has) > len(had) else None
 
 
-def _defaults(body: list[ast.stmt], old: set[str], errors: set[str]) -> Iterator[ast.AST]:
+def _forms(body: list[ast.stmt]) -> dict[ast.AST, int]:
+    """Equal for equal code. `ast.dump` of each node would go over a deep tree many times, or overflow the stack."""
+    forms: dict[ast.AST, int] = {}
+    for node in reversed(list(nodes(body))):
+        words = [value for _, value in ast.iter_fields(node) if not isinstance(value, ast.AST | list)]
+        forms[node] = hash((type(node), *words, *(forms[child] for child in ast.iter_child_nodes(node))))
+    return forms
+
+
+def _defaults(
+    body: list[ast.stmt], forms: dict[ast.AST, int], old: set[ast.AST], errors: set[str]
+) -> Iterator[ast.AST]:
     items = [node for node in nodes(body) if isinstance(node, ast.Subscript)]
     # A count or a cache has no entry at first, so there a default is the fix: `n[w] = n.get(w, 0) + 1`.
-    filled = {ast.unparse(one) for one in items if isinstance(one.ctx, ast.Store)}
+    filled = {(forms[one.value], forms[one.slice]) for one in items if isinstance(one.ctx, ast.Store)}
     for node in nodes(body):
         match node:
             case ast.Call(ast.Attribute(table, "get"), [key, *_]) | ast.Call(ast.Attribute(table, "pop"), [key, _]):
-                is_filled = ast.unparse(ast.Subscript(table, key)) in filled
-                is_default = "KeyError" in errors and ast.dump(table) in old and not is_filled
+                is_default = "KeyError" in errors and table in old and (forms[table], forms[key]) not in filled
             case ast.Call(ast.Attribute(ast.Name("os"), "getenv")):
                 is_default = "KeyError" in errors
             case ast.Call(ast.Name("getattr"), [_, _, _]):
@@ -45,9 +56,9 @@ def _defaults(body: list[ast.stmt], old: set[str], errors: set[str]) -> Iterator
             yield node
 
 
-def _stands_in(value: ast.expr, wanted: ast.expr, old: set[str]) -> bool:
+def _stands_in(value: ast.expr, wanted: ast.expr, old: set[ast.AST]) -> bool:
     """As the 0 does in `total / n if n else 0`, where `total / n` was there before."""
-    return _is_made_up(value) and not _is_made_up(wanted) and ast.dump(wanted) in old
+    return _is_made_up(value) and not _is_made_up(wanted) and wanted in old
 
 
 def _is_made_up(value: ast.expr) -> bool:

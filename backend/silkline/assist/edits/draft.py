@@ -39,6 +39,18 @@ class Passage:
 
 def draft(edits: list[Edit], read: list[Document], passage: Passage | None = None) -> list[Change]:
     """BadInput says what is wrong, in words for both the model and the user."""
+    try:
+        return _draft([Edit(one.file, one.old and _unix(one.old), _unix(one.new)) for one in edits], read, passage)
+    except RecursionError:
+        raise BadInput("The code is nested too deeply.", "Split its longest expression.") from None
+
+
+def _unix(code: str) -> str:
+    """Python ends a line at a lone carriage return too."""
+    return code.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _draft(edits: list[Edit], read: list[Document], passage: Passage | None) -> list[Change]:
     texts = {document: document.text for document in read}
     if all(edit.old is None and not edit.file for edit in edits):
         texts |= _from_plain_code(edits, texts, passage)

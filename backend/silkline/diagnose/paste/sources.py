@@ -85,7 +85,7 @@ class Listing:
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.source.text)
-        except (SyntaxError, ValueError, RecursionError):  # perhaps written for a newer Python
+        except (SyntaxError, ValueError, RecursionError, MemoryError):  # perhaps written for a newer Python
             return {}
         ends: dict[tuple[int, int], list[tuple[int, int]]] = {}
         for node in ast.walk(tree):
