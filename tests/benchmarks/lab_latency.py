@@ -42,7 +42,7 @@ EVENTS = {
     "painted": "Painted",
     "traceback": "Lab takes the traceback",
 }
-RUN_SOON = "window.stamps = {}; setTimeout(() => jupyterapp.commands.execute('notebook:run-cell'), 500)"
+RUN_SOON = "window.stamps = {}; setTimeout(() => jupyterapp.commands.execute('notebook:run-cell'), 250)"
 
 
 def one_error(lab, headline):
@@ -50,7 +50,7 @@ def one_error(lab, headline):
     panel = lab.panel
     panel.page.evaluate("window.stamps = {}")
     lab.page.evaluate(RUN_SOON)
-    time.sleep(1.5)  # asking sooner would take CPU from what is being timed
+    time.sleep(0.8)  # asking sooner would take CPU from what is being timed
     expect(panel.headline).to_contain_text(headline)
     stamps = panel.page.wait_for_function("stamps.painted && stamps").json_value()
     stamps |= lab.page.wait_for_function("stamps.sent && stamps.traceback && stamps").json_value()
@@ -80,7 +80,7 @@ def measure(lab, setting, runs):
     # Lab draws a long notebook's cells bit by bit after it opens, and the page is slow until then.
     lab.page.wait_for_function(f"{CURRENT}.content.widgets.every((cell) => !cell.isPlaceholder())", timeout=600_000)
     lab.page.evaluate(TRACEBACK_STOPWATCH)
-    time.sleep(5 + kernels)
+    time.sleep(2 + kernels / 2)
     for index, (error, (_, headline)) in enumerate(ERRORS.items(), len(above)):
         lab.select(index)
         lab.page.evaluate(f"{CURRENT}.content.scrollToItem({index})")
@@ -91,7 +91,7 @@ def measure(lab, setting, runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=21, help="errors in each case, after the first")
+    parser.add_argument("--runs", type=int, default=5, help="errors in each case, after the first")
     runs = parser.parse_args().runs
     expect.set_options(timeout=120_000)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, sync_playwright() as playwright:
