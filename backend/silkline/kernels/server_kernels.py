@@ -54,7 +54,9 @@ class ServerKernels:
                     await asyncio.sleep(POLL_SECONDS)
                     continue
                 try:
-                    if not await asyncio.wait_for(_next_news(events), patience):
+                    async with asyncio.timeout(patience):
+                        has_news = await _next_news(events)
+                    if not has_news:
                         return
                     patience = SOON_SECONDS
                 except TimeoutError:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+CLOSING_SECONDS = 10
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -16,6 +17,7 @@ def stop_event(watch_stdin: bool) -> asyncio.Event:
     event = asyncio.Event()
 
     def stop(*_: object) -> None:
+        end_soon()
         with suppress(RuntimeError):  # the loop has ended already
             loop.call_soon_threadsafe(event.set)
 
@@ -25,6 +27,13 @@ def stop_event(watch_stdin: bool) -> asyncio.Event:
     if watch_stdin:
         threading.Thread(target=_wait_for_end, args=(take_stdin(), stop), daemon=True).start()
     return event
+
+
+def end_soon() -> None:
+    """Even if the loop is stuck, or closing hangs."""
+    timer = threading.Timer(CLOSING_SECONDS, os._exit, [1])
+    timer.daemon = True
+    timer.start()
 
 
 def take_stdin() -> int:

@@ -13,11 +13,11 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from silkline.protocol.errors import Refused, Unavailable
-from silkline.store import chats_copies
+from silkline.store import chats, chats_copies, drafts
 
 LOCK_SECONDS = 10
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-DAMAGED_ROW = (ValidationError, UnicodeDecodeError, zlib.error)  # SQLite keeps no checksum of what a row holds
+UNREADABLE = (ValidationError, UnicodeDecodeError, zlib.error)  # SQLite keeps no checksum of what a row holds
 
 # Applied in order, each once. Add new ones at the end, and never change one that has been released.
 MIGRATIONS = {
@@ -77,15 +77,21 @@ class Database:
             found = self.path.stat()
             try:
                 return self._attempt(work)
-            except sqlite3.DatabaseError as error:
-                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in DAMAGE:
+            except (sqlite3.DatabaseError, *UNREADABLE) as error:
+                if not self._is_damage(error):
                     raise
-            except DAMAGED_ROW:
-                pass
             self._set_aside(found)
             return self._attempt(work)
         except (sqlite3.Error, OSError) as error:
             raise Unavailable(f"The chats in {self.path} cannot be read or saved: {error}.") from error
+
+    def _is_damage(self, error: Exception) -> bool:
+        if isinstance(error, UNREADABLE):  # it may be the fault of what was being written, and not of the file
+            try:
+                self._attempt(_read_every_row)
+            except UNREADABLE:
+                return True
+        return getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE
 
     def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
         with closing(sqlite3.connect(self.path, timeout=LOCK_SECONDS, isolation_level=None)) as connection:
@@ -125,3 +131,13 @@ class Database:
             self.path.rename(copy)
             self.path.touch(0o600)
         self._notify(f"The history of chats was damaged, and is kept as {copy}.")
+
+
+def _read_every_row(db: sqlite3.Connection) -> None:
+    for (chat,) in db.execute("SELECT id FROM chats").fetchall():
+        for exchange in chats.load(db, chat).exchanges:
+            chats.load_sent(db, chat, exchange.id)
+    for (project,) in db.execute("SELECT DISTINCT project FROM drafts").fetchall():
+        drafts.load(db, project)
+    for _ in db.execute("SELECT heading, text FROM words UNION ALL SELECT chat, label FROM labels"):
+        pass  # fetching a row decodes it

@@ -27,6 +27,10 @@ def test_each_tab_has_its_own_draft_and_options_and_can_be_exported(chat, model)
 
     chat.tabs.first.click()
     expect(chat.box).to_have_value("A draft")
+    chat.page.reload()
+    chat.open()
+    chat.tabs.first.click()
+    expect(chat.box).to_have_value("A draft")
     with chat.page.expect_download() as download:
         chat.choose("Export to Markdown")
     assert "First answer." in download.value.path().read_text()

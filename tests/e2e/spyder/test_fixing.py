@@ -45,6 +45,7 @@ def test_f5_then_check_then_apply_then_undo(spyder, page, open_script):
 
     spyder.press("Ctrl+Z")
     assert spyder.buffer() == SALES
+    page.shows(".main-action", "Apply fix")
 
 
 def test_unsaved_typing_in_a_crlf_file_survives_apply_and_undo(spyder, page, open_script):

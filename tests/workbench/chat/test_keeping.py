@@ -3,6 +3,9 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+from pydantic import ValidationError
+
 from silkline.protocol import chat as c
 from silkline.store import chats_database
 from tests.kernels.consoles import until
@@ -57,3 +60,11 @@ async def test_what_could_not_be_saved_is_saved_later_unless_it_was_deleted(pane
     await panel.do(c.DeleteChats(chats=[dropped]))
     await until(lambda: "saved again" in panel.activity[-1].text)
     assert [(row.info.id, row.excerpt) for row in (await panel.search()).rows] == [(kept, "First Kept.")]
+
+
+async def test_a_write_that_is_itself_faulty_does_not_pass_for_damage(panel, server, silkline_home):
+    server.say("Yes.")
+    await panel.ask("Why?")
+    with pytest.raises(ValidationError):
+        chats_database.Database(silkline_home, print).transact(lambda db: c.ChatInfo.model_validate({}))
+    assert not list(silkline_home.glob("chats.damaged-*"))

@@ -31,7 +31,8 @@ class ByFile:
         await asyncio.to_thread(importlib.import_module, "jupyter_client.asynchronous.client")
         with ExitStack() as opened:
             sockets = _Sockets(self.path, opened)
-            await asyncio.wait_for(sockets.connected(), REREAD_SECONDS)
+            async with asyncio.timeout(REREAD_SECONDS):  # Python 3.11's wait_for can swallow a cancellation
+                await sockets.connected()
             yield sockets
 
 

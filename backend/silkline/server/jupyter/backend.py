@@ -5,7 +5,6 @@ import json
 import os
 import socket
 import sys
-import threading
 from contextlib import AsyncExitStack
 from io import FileIO
 from pathlib import Path
@@ -18,13 +17,12 @@ from silkline.protocol.errors import SilklineError, Unavailable
 from silkline.server import wire
 from silkline.server.channel import ChannelHandler, Connect
 from silkline.server.jupyter.tunnel import Tunnel
-from silkline.server.lifetime import stop_event, take_stdin
-from silkline.server.mcp.doors import Doors
+from silkline.server.lenient_doors import LenientDoors
+from silkline.server.lifetime import end_soon, stop_event, take_stdin
 from silkline.workbench.workbench import Workbench
 from silkline.workspace.redaction import remember_secrets
 
 PING_SECONDS = 30  # proxies drop a connection that is silent for a minute
-CLOSING_SECONDS = 10
 
 
 class TunnelledChannel(ChannelHandler):
@@ -51,7 +49,7 @@ async def _serve(folder: Path, reader: FileIO, writer: FileIO) -> None:
         workbench = Workbench(folder, None, _refuse_browser)
         stack.push_async_callback(workbench.close)
         await workbench.start()
-        doors = Doors(workbench.mcp, workbench.parts.home, None)
+        doors = LenientDoors(workbench, None)
         stack.push_async_callback(doors.close)
         workbench.mcp.serve_through(doors)
         server = _server(workbench.connect)
@@ -61,10 +59,10 @@ async def _serve(folder: Path, reader: FileIO, writer: FileIO) -> None:
             server.handle_stream(IOStream(served), ("", 0))
             return IOStream(carried)
 
-        tunnel = Tunnel(reader, writer, accept, _end_soon)
+        tunnel = Tunnel(reader, writer, accept, end_soon)
         ends = [asyncio.create_task(event.wait()) for event in (stopped, tunnel.ended)]
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-        _end_soon()
+        end_soon()
 
 
 def _server(connect: Connect) -> HTTPServer:
@@ -76,13 +74,6 @@ def _server(connect: Connect) -> HTTPServer:
         log_function=lambda handler: None,
     )
     return HTTPServer(application)
-
-
-def _end_soon() -> None:
-    """Even if the loop is stuck, or closing hangs."""
-    timer = threading.Timer(CLOSING_SECONDS, os._exit, [1])
-    timer.daemon = True
-    timer.start()
 
 
 def _refuse_browser() -> None:
