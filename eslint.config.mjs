@@ -53,7 +53,8 @@ export default defineConfig(
           available: 2020,
           allowFunctions: ["fit-content"],
           allowProperties: [
-            "color-scheme", "content-visibility", "inset", "outline", "resize", "scroll-margin", "tab-size", "user-select",
+            "color-scheme", "content-visibility", "inset", "outline", "resize", "scroll-margin", "scroll-padding",
+            "tab-size", "user-select",
           ],
           allowPropertyValues: { "overflow-wrap": ["anywhere"] },
           allowSelectors: ["focus-visible"],

@@ -26,14 +26,17 @@ def build() -> None:
 
 
 def run(script: str) -> None:
-    """Runs a script of package.json, with the packages of the lock file."""
+    """Runs a script of package.json."""
+    install(for_checks=script != "build")
+    _npm("run", script)
+
+
+def install(*, for_checks: bool) -> None:
+    """The packages of the lock file. Only the checks need the linters, axe-core and JupyterLab's many types."""
     installed = ROOT / "node_modules/.package-lock.json"
     is_current = installed.is_file() and installed.stat().st_mtime >= _LOCK.stat().st_mtime
-    # Only the checks need the linters and JupyterLab's types, which are most of the download.
-    is_check = script != "build"
-    if not is_current or (is_check and not (ROOT / "node_modules/eslint").is_dir()):
-        _npm("ci", "--no-audit", "--no-fund", "--include=dev" if is_check else "--omit=dev")
-    _npm("run", script)
+    if not is_current or (for_checks and not (ROOT / "node_modules/eslint").is_dir()):
+        _npm("ci", "--no-audit", "--no-fund", "--include=dev" if for_checks else "--omit=dev")
 
 
 def _npm(*arguments: str) -> None:

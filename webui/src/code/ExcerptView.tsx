@@ -1,13 +1,14 @@
 import { IconButton } from "../parts/Icon";
-import { reveal } from "../parts/reveal";
+import { useLayer } from "../parts/layer";
 import type { Excerpt } from "../protocol";
 import { Code } from "./Code";
 
 export function ExcerptView({ excerpt, onClose }: { excerpt: Excerpt; onClose: () => void }) {
   const { location, first_line, lines } = excerpt;
   const title = `${location.label}, line ${location.line}`;
+  const section = useLayer(onClose);
   return (
-    <section class="excerpt listing" aria-label={title} ref={reveal}>
+    <section class="excerpt listing" aria-label={title} tabIndex={-1} ref={section}>
       <div class="listing-title bar">
         <span>{title}</span>
         <IconButton icon="close" label="Close the code" onClick={onClose} />

@@ -1,7 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { focusView } from "../state/drawer";
 import { Button } from "./Button";
+import { useLayer } from "./layer";
 
 interface Props {
   question: string;
@@ -19,33 +18,22 @@ function ignoreRepeat(event: MouseEvent): void {
 }
 
 export function Confirm({ question, yes, onYes, onClose, children }: Props) {
-  const box = useRef<HTMLDivElement>(null);
-  const opener = useRef(document.activeElement as HTMLElement | null);
-  // The question, not its yes, gets the focus: a second press of Enter must not answer it.
-  useLayoutEffect(() => box.current?.focus(), []);
+  const box = useLayer<HTMLDivElement>(onClose);
 
-  function answer(agreed: boolean) {
-    if (opener.current?.isConnected) opener.current.focus();
-    else focusView();
+  function agree() {
     onClose();
-    if (agreed) onYes();
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== "Escape") return;
-    event.stopPropagation();
-    answer(false);
+    onYes();
   }
 
   return (
-    <div class="note confirm" role="alertdialog" aria-label={question} tabIndex={-1} ref={box} onKeyDown={onKeyDown}>
+    <div class="note confirm" role="alertdialog" aria-label={question} tabIndex={-1} ref={box}>
       <b>{question}</b>
       {children}
       <div class="actions" onMouseDown={ignoreRepeat} onClickCapture={ignoreRepeat}>
-        <Button primary onClick={() => answer(true)}>
+        <Button primary onClick={agree}>
           {yes}
         </Button>
-        <Button onClick={() => answer(false)}>Cancel</Button>
+        <Button onClick={onClose}>Cancel</Button>
       </div>
     </div>
   );

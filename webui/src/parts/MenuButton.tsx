@@ -32,8 +32,12 @@ export function MenuButton({ label, face, class: extra = "icon-button", children
   const menu = useRef<HTMLDivElement>(null);
   const items = () => [...(menu.current?.querySelectorAll("button") ?? [])];
   useLayoutEffect(() => {
-    if (menu.current && button.current) place(menu.current, button.current);
+    if (!open) return;
+    const follow = () => menu.current && button.current && place(menu.current, button.current);
+    follow();
     items()[0]?.focus();
+    addEventListener("resize", follow);
+    return () => removeEventListener("resize", follow);
   }, [open]);
 
   function close() {

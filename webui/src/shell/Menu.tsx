@@ -1,8 +1,7 @@
 import { Icon } from "../parts/Icon";
 import { MenuButton, MenuItem, MenuSwitch } from "../parts/MenuButton";
-import type { ChangeSettings } from "../protocol";
 import { send } from "../state/backend";
-import { drawer } from "../state/drawer";
+import { drawer, type DrawerName } from "../state/drawer";
 import { cards, status } from "../state/store";
 import { DRAWERS } from "./Drawer";
 
@@ -10,7 +9,7 @@ export function Menu() {
   const ids = cards.value.map(({ id }) => id);
   return (
     <MenuButton label="More" face={<Icon name="more" />}>
-      {(["paste", "kernels", "models", "completions", "mcp", "environment", "activity"] as const).map((name) => (
+      {(Object.keys(DRAWERS) as DrawerName[]).map((name) => (
         <MenuItem key={name} onClick={() => (drawer.value = name)}>
           {DRAWERS[name].title}
         </MenuItem>
@@ -29,8 +28,8 @@ export function Menu() {
   );
 }
 
-function Setting({ name, ...words }: { name: Exclude<keyof ChangeSettings, "type">; label: string; note: string }) {
+function Setting({ name, ...words }: { name: "auto_check" | "require_os_sandbox"; label: string; note: string }) {
   const on = status.value?.[name] ?? false;
-  const toggle = () => send({ type: "change_settings", auto_check: null, require_os_sandbox: null, [name]: !on });
+  const toggle = () => send({ type: "change_settings", auto_check: null, require_os_sandbox: null, tour_seen: null, [name]: !on });
   return <MenuSwitch {...words} on={on} onClick={toggle} />;
 }

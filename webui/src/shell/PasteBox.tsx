@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { Button } from "../parts/Button";
 import { RequestProblem } from "../parts/ProblemNote";
 import { useRequests } from "../state/backend";
-import { closeDrawer, drawer } from "../state/drawer";
+import { drawer, focusView } from "../state/drawer";
 import { view } from "../state/view";
 import { showCard } from "../views/errors/selection";
 
@@ -23,7 +23,9 @@ export function PasteBox() {
     view.value = "errors";
     if (draft.value !== text) return;
     draft.value = "";
-    if (drawer.value === "paste") closeDrawer();
+    if (drawer.value !== "paste") return;
+    focusView();
+    drawer.value = null;
   }
 
   return (

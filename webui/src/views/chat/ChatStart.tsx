@@ -14,7 +14,7 @@ const ACTIONS_SHOWN = 6;
 export function ChatStart({ tab, setup }: { tab?: ChatTab; setup: ChatSetup }) {
   const requests = useRequests();
   return (
-    <div class="transcript start">
+    <div class="start">
       <section class="welcome">
         <h2>{hasModel.value ? "Ask about your code and data" : "Chat needs a language model"}</h2>
         {hasModel.value ? (

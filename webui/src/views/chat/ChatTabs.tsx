@@ -4,7 +4,7 @@ import { Icon, IconButton } from "../../parts/Icon";
 import { MenuButton, MenuItem } from "../../parts/MenuButton";
 import { reveal } from "../../parts/reveal";
 import { switchTabs } from "../../parts/roving";
-import type { ChatExport, ChatInfo } from "../../protocol";
+import type { ChatExport, ChatInfo, ChatTab } from "../../protocol";
 import { send } from "../../state/backend";
 import { status } from "../../state/store";
 import { focusQuestion } from "./Composer";
@@ -36,38 +36,18 @@ export function ChatTabs() {
   }
   return (
     <div class="chat-bar">
-      <div role="tablist" aria-label="Chats" onKeyDown={switchTabs}>
-        {tabs.value.map((tab) => {
-          const { id } = tab.info;
-          return (
-            <div
-              key={id}
-              class={tab === shown ? "chat-tab shown" : "chat-tab"}
-              ref={tab === shown ? reveal : undefined}
-            >
-              <button
-                role="tab"
-                aria-selected={tab === shown}
-                tabIndex={tab === shown ? 0 : -1}
-                title={[titleOf(tab.info), ...departures(tab.info)].join(", ")}
-                onClick={() => showChat(id)}
-              >
-                {isAnswering(tab) && tab !== shown && <Icon name="spinner" />}
-                <span class="clipped">{titleOf(tab.info)}</span>
-                {departures(tab.info).length > 0 && (
-                  <span class="dot marked" role="img" aria-label="has its own options" />
-                )}
-              </button>
-              {tab === shown && (
-                <IconButton
-                  icon="close"
-                  label="Close this chat"
-                  onClick={() => void send({ type: "close_chat", chat: id })}
-                />
-              )}
-            </div>
-          );
-        })}
+      <div class="chat-tabs">
+        <div role="tablist" aria-label="Chats" onKeyDown={switchTabs}>
+          {tabs.value.map((tab, index) => (
+            <Tab key={tab.info.id} tab={tab} order={index} isShown={tab === shown} />
+          ))}
+        </div>
+        {/* A tab list may hold only tabs, so this is put beside its tab by `order`. */}
+        {chat && (
+          <span class="close-chat" style={{ order: tabs.value.indexOf(shown) }}>
+            <IconButton icon="close" label="Close this chat" onClick={() => void send({ type: "close_chat", chat })} />
+          </span>
+        )}
       </div>
       <IconButton icon="plus" label="New chat" onClick={() => void newChat().then(focusQuestion)} />
       <span class="grow" />
@@ -90,6 +70,26 @@ export function ChatTabs() {
         )}
       </MenuButton>
     </div>
+  );
+}
+
+function Tab({ tab, order, isShown }: { tab: ChatTab; order: number; isShown: boolean }) {
+  const { info } = tab;
+  return (
+    <button
+      class="chat-tab"
+      style={{ order }}
+      role="tab"
+      aria-selected={isShown}
+      tabIndex={isShown ? 0 : -1}
+      title={[titleOf(info), ...departures(info)].join(", ")}
+      ref={isShown ? reveal : undefined}
+      onClick={() => showChat(info.id)}
+    >
+      {isAnswering(tab) && !isShown && <Icon name="spinner" />}
+      <span class="clipped">{titleOf(info)}</span>
+      {departures(info).length > 0 && <span class="dot marked" role="img" aria-label="has its own options" />}
+    </button>
   );
 }
 

@@ -14,7 +14,7 @@ const VERDICTS: Record<Check["status"], { word: string; icon: IconName; tone: st
   failed: { word: "Does not fix it", icon: "close", tone: "bad" },
 };
 
-const LAYERS: Record<NonNullable<Check["layer"]>, string> = {
+export const LAYERS: Record<NonNullable<Check["layer"]>, string> = {
   bubblewrap: "in a Bubblewrap sandbox",
   landlock: "in a Landlock sandbox",
   "sandbox-exec": "in the macOS sandbox",

@@ -1,14 +1,11 @@
 import { Button } from "../../parts/Button";
+import { useLayer } from "../../parts/layer";
 import type { Requests } from "../../state/backend";
 import { focusMainAction, sendAndFollow } from "./FixActions";
 
-function takeFocus(element: HTMLElement | null) {
-  // The question, not its yes, gets the focus: a second press of Enter must not answer it.
-  if (element) requestAnimationFrame(() => element.focus());
-}
-
 /** Asks before each re-run that no OS sandbox would hold. */
 export function Consent({ requests }: { requests: Requests }) {
+  const box = useLayer<HTMLDivElement>(requests.forget);
   const command = requests.failed?.command;
   if (!command || !("consent" in command)) return null;
   const answer = (yes: boolean) => () => {
@@ -17,7 +14,7 @@ export function Consent({ requests }: { requests: Requests }) {
     else requests.forget();
   };
   return (
-    <div class="note consent" role="alertdialog" aria-labelledby="consent" tabIndex={-1} ref={takeFocus}>
+    <div class="note consent" role="alertdialog" aria-labelledby="consent" tabIndex={-1} ref={box}>
       <NoSandbox />
       <div class="actions">
         <Button onClick={answer(true)}>Run without a sandbox</Button>

@@ -1,5 +1,5 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../../parts/Icon";
+import { useLayer } from "../../parts/layer";
 import { placeName } from "../../parts/PlaceLink";
 import { RequestProblem } from "../../parts/ProblemNote";
 import { Prose } from "../../parts/Prose";
@@ -11,41 +11,48 @@ import { cards } from "../../state/store";
 import { gist } from "./gist";
 import { showCard } from "./selection";
 
-export function ErrorList({ shown, folded, onPick }: { shown: Card; folded: boolean; onPick: () => void }) {
+/** Beside the card. */
+export function ErrorList({ shown }: { shown: Card }) {
   const requests = useRequests();
-  const list = useRef<HTMLUListElement>(null);
-  useLayoutEffect(() => {
-    if (folded) list.current?.querySelector<HTMLElement>("[aria-current=true]")?.focus();
-  }, []);
   const clear = () => void requests.send({ type: "dismiss", cards: cards.value.map(({ id }) => id) });
   return (
     <nav class="error-list" aria-label="Errors">
-      {/* In a dock this would open under the pointer. The menu has it there. */}
-      {!folded && (
-        <div class="bar muted">
-          <span>{counted(cards.value.length, "error")}</span>
-          <button class="quiet" onClick={clear}>
-            Clear all
-          </button>
-        </div>
-      )}
+      <div class="bar muted">
+        <span>{counted(cards.value.length, "error")}</span>
+        <button class="quiet" onClick={clear}>
+          Clear all
+        </button>
+      </div>
       <RequestProblem requests={requests} />
-      <ul ref={list}>
-        {cards.value.map((card) => (
-          <li key={card.id}>
-            <button
-              aria-current={card === shown}
-              onClick={() => {
-                showCard(card.id);
-                onPick();
-              }}
-            >
-              <Entry card={card} />
-            </button>
-          </li>
-        ))}
-      </ul>
+      <Entries shown={shown} />
     </nav>
+  );
+}
+
+/** Above the card. It has no Clear all, which would open under the pointer. */
+export function FoldedErrorList({ shown, onClose }: { shown: Card; onClose: () => void }) {
+  return (
+    <nav class="error-list" aria-label="Errors" ref={useLayer(onClose, "[aria-current=true]")}>
+      <Entries shown={shown} onPick={onClose} />
+    </nav>
+  );
+}
+
+function Entries({ shown, onPick }: { shown: Card; onPick?: () => void }) {
+  function pick(id: string) {
+    showCard(id);
+    onPick?.();
+  }
+  return (
+    <ul>
+      {cards.value.map((card) => (
+        <li key={card.id}>
+          <button aria-current={card === shown} onClick={() => pick(card.id)}>
+            <Entry card={card} />
+          </button>
+        </li>
+      ))}
+    </ul>
   );
 }
 

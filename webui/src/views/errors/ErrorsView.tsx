@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { FoldButton } from "../../parts/Button";
 import type { Card, Status } from "../../protocol";
-import { drawer, focusView } from "../../state/drawer";
+import { drawer } from "../../state/drawer";
 import { wide } from "../../state/screen";
 import { cards } from "../../state/store";
 import { Composer } from "../chat/Composer";
 import { ErrorCard } from "./ErrorCard";
-import { ErrorList } from "./ErrorList";
+import { ErrorList, FoldedErrorList } from "./ErrorList";
 import { gist } from "./gist";
 import { latestArrival, shownCard } from "./selection";
 import { Welcome } from "./Welcome";
@@ -34,12 +34,6 @@ function Errors({ card }: { card: Card }) {
   const total = cards.value.length;
   const folds = !wide.value && total > 1;
 
-  function onPick() {
-    if (!folds) return;
-    setListOpen(false);
-    focusView();
-  }
-
   const listButton = folds && (
     <FoldButton open={listOpen} onClick={() => setListOpen(!listOpen)}>
       {cards.value.indexOf(card) + 1} of {total}
@@ -48,7 +42,8 @@ function Errors({ card }: { card: Card }) {
   );
   return (
     <div class={wide.value ? "errors wide" : "errors"}>
-      {(wide.value || (folds && listOpen)) && <ErrorList shown={card} folded={folds} onPick={onPick} />}
+      {wide.value && <ErrorList shown={card} />}
+      {folds && listOpen && <FoldedErrorList shown={card} onClose={() => setListOpen(false)} />}
       <div class="card-column">
         <ErrorCard key={card.id} card={card} listButton={listButton} />
         <Composer card={card.id} />

@@ -6,6 +6,7 @@ import { useRequests } from "../../state/backend";
 import { drawer } from "../../state/drawer";
 import { currentConsole } from "../../state/store";
 import { hasModel } from "../models/state";
+import { FirstTour } from "../tour/Tour";
 import { showCard } from "./selection";
 
 function title(status: Status): string {
@@ -22,21 +23,26 @@ export function Welcome({ status }: { status: Status }) {
     if (reply?.card) showCard(reply.card);
   }
   return (
-    <section class="welcome">
-      <h2>{title(status)}</h2>
-      <p class="muted">
-        When your code fails, its cause and a fix appear here. This needs no model, and nothing leaves your
-        computer.
-      </p>
-      {!status.host && <KernelPicker />}
-      <div class="actions">
-        <Button primary busy={requests.awaits("run_example")} onClick={runExample}>
-          Try an example
-        </Button>
-        <Button onClick={() => (drawer.value = "paste")}>Paste a traceback</Button>
-        {!hasModel.value && <Button onClick={() => (drawer.value = "models")}>Connect a model</Button>}
+    <>
+      <div class="start">
+        <section class="welcome">
+          <h2>{title(status)}</h2>
+          <p class="muted">
+            When your code fails, its cause and a fix appear here. This needs no model, and nothing leaves your
+            computer.
+          </p>
+          {!status.host && <KernelPicker />}
+          <div class="actions">
+            <Button primary busy={requests.awaits("run_example")} onClick={runExample}>
+              Try an example
+            </Button>
+            <Button onClick={() => (drawer.value = "paste")}>Paste a traceback</Button>
+            {!hasModel.value && <Button onClick={() => (drawer.value = "models")}>Connect a model</Button>}
+          </div>
+          <RequestProblem requests={requests} />
+        </section>
       </div>
-      <RequestProblem requests={requests} />
-    </section>
+      <FirstTour />
+    </>
   );
 }

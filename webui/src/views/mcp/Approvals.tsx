@@ -32,8 +32,14 @@ function Approval({ approval, later }: { approval: McpApproval; later: number })
     focusView();
   }
 
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Escape") return;
+    event.preventDefault(); // or a sheet beneath would close too
+    void answer("no");
+  }
+
   return (
-    <section class="approval" aria-label="Approval" onKeyDown={(event) => event.key === "Escape" && void answer("no")}>
+    <section class="approval" aria-label="Approval" onKeyDown={onKeyDown}>
       <div role="alert">
         <h2>
           {client} wants to <Prose text={wish} />

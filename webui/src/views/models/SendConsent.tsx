@@ -1,10 +1,10 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Button } from "../../parts/Button";
 import { Tick } from "../../parts/Fields";
+import { useLayer } from "../../parts/layer";
 import { counted } from "../../parts/words";
 import type { SendQuestion } from "../../protocol";
 import { send } from "../../state/backend";
-import { focusView } from "../../state/drawer";
 import { questions } from "./state";
 
 /** Shows the first request to a non-local endpoint, which waits in the backend for the answer. */
@@ -15,30 +15,17 @@ export function SendConsent() {
 
 function Question({ question: { id, model, url, text } }: { question: SendQuestion }) {
   const [values, setValues] = useState(false);
-  const box = useRef<HTMLDivElement>(null);
-  // The question, not its yes, gets the focus: a second press of Enter must not answer it.
-  useLayoutEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    box.current?.focus();
-    return () => void requestAnimationFrame(() => (opener?.isConnected ? opener.focus() : focusView()));
-  }, []);
+  const box = useLayer<HTMLDivElement>(() => answer(false));
 
   function answer(yes: boolean) {
     void send({ type: "answer_send_question", question: id, permission: { send: yes, values: yes && values } });
   }
 
   return (
-    <div
-      class="send-consent"
-      role="alertdialog"
-      aria-labelledby="send-consent"
-      tabIndex={-1}
-      ref={box}
-      onKeyDown={(event) => event.key === "Escape" && answer(false)}
-    >
+    <div class="send-consent" role="alertdialog" aria-labelledby="send-consent" tabIndex={-1} ref={box}>
       <h2 id="send-consent">Send this to {new URL(url).host}?</h2>
       <p class="muted">
-        {model} does not run on this computer. Later questions, and the code that it reads, go there without asking.{" "}
+        {model} does not run on this computer. If you send this, later questions and the code that it reads go there unasked.{" "}
         {url.startsWith("http:") && <span class="warn">The connection is not encrypted.</span>}
       </p>
       <pre tabIndex={0} role="region" aria-label="What will be sent">

@@ -6,6 +6,7 @@ import { keepInView } from "./keep-in-view";
 import { figure, glide } from "./state";
 
 const WIDEST_ALIGNED = 44;
+const DEEPEST_HANG = 14;
 
 export function Listing({ moment, replay }: { moment: Moment; replay: Replay }) {
   const { state, depth, code, first_line: first, label } = moment;
@@ -41,7 +42,7 @@ export function Listing({ moment, replay }: { moment: Moment; replay: Replay }) 
               {line}
             </button>
             <span class="beside">
-              <span class="statement" style={{ "--column": `${column}ch` }}>
+              <span class="statement" style={{ "--column": `${column}ch`, "--hang": `${Math.min(text.search(/\S|$/) + 2, DEEPEST_HANG)}ch` }}>
                 <Code text={text} />
               </span>
               {(values || loop || isUnreached) && (

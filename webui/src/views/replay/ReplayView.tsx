@@ -21,7 +21,8 @@ function Recording({ replay, status }: { replay: Replay; status: Status }) {
   const section = useRef<HTMLElement>(null);
   // The keys work at once after a click that led here, but the focus is taken from nothing else.
   useLayoutEffect(() => {
-    if (document.hasFocus() && document.activeElement?.matches("body, #view")) section.current?.focus();
+    // A sheet that has just closed gives the focus back first.
+    queueMicrotask(() => document.hasFocus() && document.activeElement?.matches("body, #view") && section.current?.focus());
   }, []);
   const { outcome } = replay;
   const shown = outcome && moment.value;

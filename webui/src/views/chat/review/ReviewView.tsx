@@ -134,12 +134,8 @@ function FileRow({
         <label>
           {file.can_apply && <Tick {...tick} on={tick.on || applied} disabled={applied} />} {diff.label}
         </label>
-        <button
-          class="fold grow"
-          aria-expanded={open}
-          aria-label={`Diff of ${diff.label}`}
-          onClick={() => setOpen(!open)}
-        >
+        <button class="fold grow" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <span class="unseen">Diff of {diff.label}: </span>
           <span class="good">+{count("added")}</span>
           {file.is_new ? <span class="muted">new file</span> : <span class="bad">−{count("removed")}</span>}
           {!file.can_apply && <span class="muted">in no file</span>}

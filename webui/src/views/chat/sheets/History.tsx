@@ -7,6 +7,7 @@ import { counted } from "../../../parts/words";
 import type { ChatSetup, Command, HistoryPage, SearchHistory } from "../../../protocol";
 import { useRequests } from "../../../state/backend";
 import { ImportOffer } from "../ChatStart";
+import { focusQuestion } from "../Composer";
 import { MODES } from "../modes";
 import { openChat, titleOf } from "../state";
 import { BulkActions } from "./BulkActions";
@@ -109,7 +110,7 @@ export function History({ setup }: { setup: ChatSetup }) {
             <button
               class="grow"
               title={info.project ?? "Global"}
-              onClick={() => void openChat({ type: "reopen_chat", chat: info.id }, changes.send)}
+              onClick={() => void openChat({ type: "reopen_chat", chat: info.id }, changes.send).then((shown) => shown && focusQuestion())}
             >
               <span class="bar">
                 {info.pinned && (
@@ -125,7 +126,7 @@ export function History({ setup }: { setup: ChatSetup }) {
                 <Time seconds={info.updated} />
               </span>
               <span class="muted clipped">
-                {counted(exchanges, "question")} · {excerpt}
+                {counted(exchanges, "question")} · {excerpt.startsWith(`${info.title} `) ? excerpt.slice(info.title.length) : excerpt}
               </span>
             </button>
           </li>

@@ -1,9 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../../../parts/Icon";
+import { useLayer } from "../../../parts/layer";
 import type { ChatSetup } from "../../../protocol";
 import { connection } from "../../../state/backend";
-import { focusQuestion } from "../Composer";
 import { type Sheet, sheet, shownTab } from "../state";
 import { CodeReview } from "./CodeReview";
 import { History } from "./History";
@@ -28,8 +27,7 @@ function pageOf(shown: Sheet, setup: ChatSetup): [title: string, content: Compon
 }
 
 export function OpenSheet({ shown, setup }: { shown: Sheet; setup: ChatSetup }) {
-  const section = useRef<HTMLElement>(null);
-  useLayoutEffect(() => (section.current?.querySelector<HTMLElement>("[type=search]") ?? section.current)?.focus(), []);
+  const section = useLayer(close, "[type=search]");
   const [title, content] = pageOf(shown, setup);
 
   function close() {
@@ -37,17 +35,10 @@ export function OpenSheet({ shown, setup }: { shown: Sheet; setup: ChatSetup }) 
     section.current?.focus();
     if (shown.name === "code") void connection.request({ type: "discard_review", review: shown.review });
     sheet.value = null;
-    focusQuestion();
   }
 
   return (
-    <section
-      class="sheet"
-      aria-label={title}
-      ref={section}
-      tabIndex={-1}
-      onKeyDown={(event) => event.key === "Escape" && close()}
-    >
+    <section class="sheet" aria-label={title} ref={section} tabIndex={-1}>
       <div class="bar column">
         <h2>{title}</h2>
         <IconButton icon="close" label="Close" onClick={close} />

@@ -56,8 +56,8 @@ function Row({ variable, moment }: { variable: Variable; moment: Moment }) {
           <button class="link" aria-label={`Watch ${name}`} onClick={() => addWatch(name)}>
             Watch
           </button>
-          <button class="link" aria-label={`Where did ${name} come from?`} onClick={() => void send({ type: "seek_origin", expression: name })}>
-            Where<span class="in-full"> did this come</span> from?
+          <button class="link" onClick={() => void send({ type: "seek_origin", expression: name })}>
+            Where<span class="in-full"> did this come</span> from?<span class="unseen"> ({name})</span>
           </button>
         </span>
       </div>

@@ -1,4 +1,5 @@
 import { Button } from "../../../parts/Button";
+import { Prose } from "../../../parts/Prose";
 import type { Replay } from "../../../protocol";
 import { send } from "../../../state/backend";
 import { CaseLine } from "../Heading";
@@ -29,7 +30,11 @@ export function Cases({ replay: { cases, case: shown, unreached, busy, outcome }
           {haveAllRun && <span class={unreached.length ? "warn" : "muted"}>{coverage(unreached)}</span>}
         </div>
       )}
-      {!busy && <p class="muted">{[...(outcome?.notes ?? []), "In the replay, [ and ] move between cases."].join(" ")}</p>}
+      {!busy && (
+        <p class="muted">
+          <Prose text={[...(outcome?.notes ?? []), "In the replay, the keys `[` and `]` move between cases."].join(" ")} />
+        </p>
+      )}
     </>
   );
 }

@@ -35,7 +35,7 @@ export function Describe({ replay }: { replay: Replay }) {
           <input
             class="input grow"
             aria-label="Describe the inputs"
-            placeholder={conversation.length ? "Follow up…" : "Such as: three sites, and the server is down"}
+            placeholder={conversation.length ? "Follow up…" : "Such as: the server is down"}
             maxLength={4000}
             value={typed}
             onInput={(event) => setTyped(event.currentTarget.value)}

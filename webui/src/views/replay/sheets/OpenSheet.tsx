@@ -1,8 +1,8 @@
 import type { ComponentType } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { IconButton } from "../../../parts/Icon";
+import { useLayer } from "../../../parts/layer";
 import type { Replay } from "../../../protocol";
-import { focusView } from "../../../state/drawer";
 import { Busy } from "../Heading";
 import { ReplayProblem } from "../Notices";
 import { replay, sheet, type SheetName } from "../state";
@@ -24,17 +24,16 @@ const SHEETS: Record<SheetName, Sheet> = {
 };
 
 export function closeSheet(): void {
-  focusView();
   sheet.value = null;
 }
 
 export function OpenSheet({ name }: { name: SheetName }) {
   const found = SHEETS[name];
   const current = "OfReplay" in found ? replay.value : null;
-  const section = useRef<HTMLElement>(null);
+  const section = useLayer(closeSheet);
   useLayoutEffect(() => (section.current?.querySelector<HTMLElement>(".input") ?? section.current)?.focus(), [name]);
   return (
-    <section class="replay-sheet" aria-label={found.title} tabIndex={-1} ref={section} onKeyDown={(event) => event.key === "Escape" && closeSheet()}>
+    <section class="replay-sheet" aria-label={found.title} tabIndex={-1} ref={section}>
       <div class="replay-heading">
         <IconButton icon="back" label="Back" onClick={closeSheet} />
         <h3>{found.title}</h3>
