@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from silkline.kernels.interpreter import describe_interpreter
 from silkline.protocol.cells import is_notebook
 from silkline.protocol.errors import BadInput, NeedsConsent, NotFound
+from silkline.runtime.sources import LARGEST_SOURCE
 from silkline.sandbox.layers import best_layer
 from silkline.store.home import silkline_home
 
@@ -122,8 +123,11 @@ def _require_watchable(watch: str) -> None:
 def _read(file: str) -> str:
     try:
         with tokenize.open(file) as stream:
-            return stream.read()
+            text = stream.read(LARGEST_SOURCE + 1)
     except FileNotFoundError:
         raise NotFound(f"There is no file {file}.", "Check its name, and the folder that you are in.") from None
     except (OSError, SyntaxError, UnicodeError) as error:
         raise BadInput(f"{file} cannot be read: {error}.") from None
+    if len(text) > LARGEST_SOURCE:
+        raise BadInput(f"{file} is larger than {LARGEST_SOURCE // 10**6} MB.", "Move the function to a smaller file.")
+    return text

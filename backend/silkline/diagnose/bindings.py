@@ -3,17 +3,17 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from silkline.diagnose.program import COMPREHENSIONS, FUNCTIONS, Program, end_position, position
 
 How = Literal["assigned", "unpacked", "updated", "looped", "entered", "parameter", "imported", "defined", "deleted"]
-_BINDERS = {
+_BINDERS = (
     ast.Name, ast.Attribute, ast.Subscript, ast.arg, ast.alias, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef,
     ast.ExceptHandler, ast.MatchAs,
-}  # fmt: skip
+)  # fmt: skip
 _BINDING_WORD = re.compile(r"\b(for|as|import|def|class|del|global|lambda|case)\b")
 
 
@@ -25,7 +25,9 @@ class Binding:
 
 
 def may_bind(text: str, name: str) -> bool:
-    """No only if the name stands nowhere but on the right of `=` or in a call, in plain statements of one line."""
+    """No only if nothing is bound at all, or the name is only right of `=` or in a call, in one-line statements."""
+    if "=" not in text and not _BINDING_WORD.search(text):
+        return False
     at = text.find(name)
     while 0 <= at < len(text):
         end = at + len(name)
@@ -44,26 +46,36 @@ class Bindings:
     def __init__(self, program: Program, history: list[str], running: list[ast.AST]) -> None:
         """`history` names the sources that share the console's namespace, oldest first; `running` is the stack."""
         self._program = program
+        self._last_run = {source: index for index, source in enumerate(history)}
         self._history = history
         self._running = running
-        self._indexes: dict[str, dict[tuple[ast.AST, str], list[Binding]]] = {}
+        self._targets: dict[str, dict[str, list[ast.AST]]] = {}
+        self._indexes: dict[tuple[str, str], dict[ast.AST, list[Binding]]] = {}
+        self._earlier: dict[tuple[ast.Module, str], list[Binding]] = {}
         self._binders: dict[tuple[str, int], set[str]] = {}
 
     def in_scope(self, scope: ast.AST, target: str) -> list[Binding]:
         """Every binding of `target` (`x`, `self.x`, `df['x']`) directly in this scope, in the order of the text."""
-        return self._index(self._program.source_of(scope).name).get((scope, target), [])
+        return self._index(self._program.source_of(scope).name, target).get(scope, [])
 
     def anywhere(self, target: str) -> list[Binding]:
         """Every binding of `target` in any scope of any known source."""
         binders = self._may_bind(target)
-        indexes = [self._index(source) for source in list(self._program.sources) if source in binders]
-        return [one for index in indexes for (_, name), found in index.items() if name == target for one in found]
+        indexes = [self._index(source, target) for source in list(self._program.sources) if source in binders]
+        return [one for index in indexes for found in index.values() for one in found]
 
     def names_before(self, use: ast.AST) -> list[str]:
         """The variables that the code binds in or around this place, for where there are no live ones to list."""
         scopes = set(self._program.ancestors(use))
-        index = self._index(self._program.source_of(use).name)
-        return [name for scope, name in index if scope in scopes and name.isidentifier()]
+        source = self._program.source_of(use).name
+        names = (name for name in self._targets_in(source) if name.isidentifier())
+        found = [
+            (position(bindings[0].target), name)
+            for name in names
+            for scope, bindings in self._index(source, name).items()
+            if scope in scopes
+        ]
+        return [name for _, name in sorted(found)]
 
     def reaching(self, use: ast.AST, target: str | None = None) -> list[Binding]:
         """The bindings that can have set `target`, by default the node itself, as it is at `use`. Likeliest first."""
@@ -76,7 +88,11 @@ class Bindings:
             place = scope if isinstance(scope, COMPREHENSIONS) else self._running_in(self._program.scope(scope))
             scope = self._program.scope(scope)
         found = self.in_scope(scope, target)
-        return self._before(found, place) or self._in_earlier_cells(scope, target)
+        if here := self._before(found, place):
+            return here
+        if (scope, target) not in self._earlier:
+            self._earlier[scope, target] = self._in_earlier_cells(scope, target)
+        return list(self._earlier[scope, target])
 
     def _running_in(self, scope: ast.AST) -> ast.AST:
         """Where this scope was when it called further in. The scope itself stands for its end."""
@@ -113,15 +129,14 @@ class Bindings:
 
     def _in_earlier_cells(self, module: ast.Module, target: str) -> list[Binding]:
         source = self._program.source_of(module).name
-        if source not in self._history:
+        if source not in self._last_run:
             return []
         running_here = self._running_in(module) is not module
-        index = len(self._history) - 1 - self._history[::-1].index(source)
         # A function from an old cell sees the globals of now; a finished cell saw those of its time.
         is_called = any(self._program.source_of(node).name == source for node in self._running)
-        binders = self._may_bind(target)
-        for earlier in reversed(self._history if is_called and not running_here else self._history[:index]):
-            if earlier != source and earlier in binders:
+        ran = self._history if is_called and not running_here else self._history[: self._last_run[source]]
+        for earlier in filter(self._may_bind(target).__contains__, reversed(ran)):
+            if earlier != source:
                 tree = self._program.tree(earlier)
                 if found := self.in_scope(tree, target):
                     return self._before(found, tree)
@@ -137,35 +152,38 @@ class Bindings:
             }
         return self._binders[key]
 
-    def _index(self, source: str) -> dict[tuple[ast.AST, str], list[Binding]]:
-        if source not in self._indexes:
-            index = defaultdict(list)
-            declared = self._program.nodes(source, ast.Global)
-            globals_ = {(self._program.scope(node), name) for node in declared for name in node.names}
-            for node in self._program.nodes(source, ast.AST):
-                if type(node) not in _BINDERS or type(getattr(node, "ctx", None)) is ast.Load:
-                    continue  # far quicker than matching each of a long source's nodes
-                for name, binding in self._bindings_of(node):
-                    scope = self._program.scope(node)
-                    index[self._program.tree(source) if (scope, name) in globals_ else scope, name].append(binding)
-            self._indexes[source] = dict(index)
-        return self._indexes[source]
+    def _targets_in(self, source: str) -> dict[str, list[ast.AST]]:
+        if source not in self._targets:
+            targets = defaultdict(list)
+            for node in chain.from_iterable(self._program.by_class(source, *_BINDERS)):
+                if type(getattr(node, "ctx", None)) is not ast.Load and (name := _bound_name(node)):
+                    targets[name].append(node)
+            self._targets[source] = dict(targets)
+        return self._targets[source]
 
-    def _bindings_of(self, node: ast.AST) -> Iterator[tuple[str, Binding]]:
+    def _index(self, source: str, target: str) -> dict[ast.AST, list[Binding]]:
+        """By scope. Made for one target at a time, since a long source has many and few are asked about."""
+        if (source, target) not in self._indexes:
+            program, index = self._program, defaultdict(list)
+            declaring = {program.scope(node) for node in program.nodes(source, ast.Global) if target in node.names}
+            for node in sorted(self._targets_in(source).get(target, ()), key=position):
+                if binding := self._binding_of(node):
+                    scope = program.scope(node)
+                    index[program.tree(source) if scope in declaring else scope].append(binding)
+            self._indexes[source, target] = dict(index)
+        return self._indexes[source, target]
+
+    def _binding_of(self, node: ast.AST) -> Binding | None:
         match node:
-            case ast.Name(ctx=ast.Del()) | ast.Attribute(ctx=ast.Del()) | ast.Subscript(ctx=ast.Del()):
-                yield ast.unparse(node), Binding("deleted", node, None)
-            case ast.Name(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-                if binding := self._stored(node):
-                    yield ast.unparse(node), binding
-            case ast.arg(arg=name):
-                yield name, Binding("parameter", node, None)
-            case ast.alias(name=name, asname=alias):
-                yield alias or name.partition(".")[0], Binding("imported", node, None)
-            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
-                yield name, Binding("defined", node, None)
-            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
-                yield name, Binding("entered", node, None)
+            case ast.Name() | ast.Attribute() | ast.Subscript():
+                return Binding("deleted", node, None) if isinstance(node.ctx, ast.Del) else self._stored(node)
+            case ast.arg():
+                return Binding("parameter", node, None)
+            case ast.alias():
+                return Binding("imported", node, None)
+            case ast.ExceptHandler() | ast.MatchAs():
+                return Binding("entered", node, None)
+        return Binding("defined", node, None)
 
     def _stored(self, target: ast.expr) -> Binding | None:
         parent = self._program.parent(target)
@@ -186,3 +204,14 @@ class Bindings:
             case ast.Assign(value=value) | ast.NamedExpr(value=value) | ast.AnnAssign(value=ast.expr() as value):
                 return Binding("assigned" if parent is holder else "unpacked", target, value)
         return None
+
+
+def _bound_name(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(id=name) | ast.arg(arg=name):
+            return name
+        case ast.Attribute() | ast.Subscript():
+            return ast.unparse(node)
+        case ast.alias(name=name, asname=alias):
+            return alias or name.partition(".")[0]
+    return getattr(node, "name", None)

@@ -21,6 +21,7 @@ class Origins:
         self._kind_of = kind_of
         self._program = program
         self._bindings = bindings
+        self._changes: dict[str, dict[str, list[ast.stmt]]] = {}
         self._callers = {
             program.scope(inner): outer for outer, inner in pairwise(running) if isinstance(outer, ast.Call)
         }
@@ -71,8 +72,8 @@ class Origins:
         found = []
         for source in dict.fromkeys(self._program.source_of(place).name for place in places):
             start = max((position(p) for p in places[1:] if self._program.source_of(p).name == source), default=(0, 0))
-            statements = [one for one in self._program.nodes(source, ast.stmt) if position(one) > start]
-            found += [one for one in reversed(statements) if text in _changed_by(one) and self._may_precede(one, node)]
+            statements = [one for one in self._changes_in(source).get(text, ()) if position(one) > start]
+            found += [one for one in reversed(statements) if self._may_precede(one, node)]
         return found
 
     def definition(self, node: ast.expr) -> Definition | None:
@@ -109,6 +110,18 @@ class Origins:
         if isinstance(statement, ast.ImportFrom):
             return f"{statement.module}.{alias.name}" if statement.module else alias.name
         return alias.name if alias.asname else alias.name.partition(".")[0]
+
+    def _changes_in(self, source: str) -> dict[str, list[ast.stmt]]:
+        """The statements that may change a value in place, by that value's expression."""
+        if source not in self._changes:
+            changes = self._changes[source] = {}
+            for group in self._program.by_class(source, ast.Expr, ast.Assign, ast.Delete, ast.AugAssign):
+                for statement in group:
+                    for text in set(_changed_by(statement)):
+                        changes.setdefault(text, []).append(statement)
+            for statements in changes.values():
+                statements.sort(key=position)
+        return self._changes[source]
 
     def _own_binding(self, node: ast.AST) -> Binding | None:
         if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript):

@@ -2,9 +2,10 @@
 
 import ast
 import warnings
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, chain, groupby
 from typing import Any, TypeVar
 
 from silkline.diagnose.calls import called_name
@@ -23,7 +24,7 @@ warnings.filterwarnings("ignore", module="<user code>")
 
 def parse(text: str) -> ast.Module | None:
     for variant in (text, without_magics(text)):
-        with suppress(SyntaxError, ValueError, RecursionError):
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             return ast.parse(variant, "<user code>")
     return None
 
@@ -47,8 +48,8 @@ class Program:
         self._trees: dict[str, ast.Module] = {}
         self._roots: dict[ast.AST, Source] = {}
         self._parents: dict[ast.AST, ast.AST] = {}
-        self._nodes: dict[str, list[ast.AST]] = {}
-        self._sorted: dict[tuple[str, type], list[Any]] = {}
+        self._nodes: dict[str, dict[type, list[ast.AST]]] = {}
+        self._sorted: dict[tuple[str, tuple[type, ...]], list[Any]] = {}
         self._line_starts: dict[str, list[int]] = {}
 
     def tree(self, source: str) -> ast.Module:
@@ -57,26 +58,46 @@ class Program:
             found = self.sources[source]
             tree = (_parse_lines(found.text) if found.partial else parse(found.text)) or ast.Module([], [])
             self._trees[source], self._roots[tree] = tree, found
-            nodes: list[ast.AST] = [tree]
-            for node in nodes:
-                for child in ast.iter_child_nodes(node):
-                    self._parents[child] = node
-                    nodes.append(child)
-            self._nodes[source] = nodes
+            self._nodes[source] = self._link(tree)
         return self._trees[source]
+
+    def _link(self, tree: ast.Module) -> dict[type, list[ast.AST]]:
+        """Notes each node's parent, and lists the nodes by class. `ast.walk` would take three times as long."""
+        parents, by_class = self._parents, defaultdict(list)
+        nodes: list[ast.AST] = [tree]
+        for node in nodes:
+            by_class[type(node)].append(node)
+            for field in node._fields:
+                value = getattr(node, field, None) if field != "ctx" else None
+                for child in value if type(value) is list else (value,):
+                    if isinstance(child, ast.AST):
+                        parents[child] = node
+                        nodes.append(child)
+        return by_class
 
     def module(self, name: str) -> ast.Module | None:
         """The tree of an imported module, if it is one of the user's own."""
         source = self._find_module(name)
         return self.tree(self.sources.setdefault(source.name, source).name) if source else None
 
-    def nodes(self, source: str, kind: type[Node]) -> list[Node]:
-        """All nodes of this class in a source, in the order of the text."""
-        if (source, kind) not in self._sorted:
-            self.tree(source)
-            found = [node for node in self._nodes[source] if isinstance(node, kind) and hasattr(node, "lineno")]
-            self._sorted[source, kind] = sorted(found, key=position)
-        return list(self._sorted[source, kind])
+    def nodes(self, source: str, *kinds: type[Node]) -> list[Node]:
+        """All nodes of these classes in a source, in the order of the text. Of two that start together, the outer."""
+        if (source, kinds) not in self._sorted:
+            groups = [group for group in self.by_class(source, *kinds) if hasattr(group[0], "lineno")]
+            self._sorted[source, kinds] = self.in_order(chain.from_iterable(groups))
+        return list(self._sorted[source, kinds])
+
+    def by_class(self, source: str, *kinds: type[Node]) -> list[list[Node]]:
+        """The same nodes in no order, which in a long source is quicker."""
+        self.tree(source)
+        return [group for kind, group in self._nodes[source].items() if issubclass(kind, kinds)]  # type: ignore[misc]
+
+    def in_order(self, nodes: Iterable[Node]) -> list[Node]:
+        ordered: list[Node] = []
+        for _, group in groupby(sorted(nodes, key=position), position):
+            together = list(group)
+            ordered += sorted(together, key=lambda node: len(list(self.ancestors(node)))) if together[1:] else together
+        return ordered
 
     def everywhere(self, kind: type[Node]) -> list[Node]:
         """As `nodes`, for all the sources that are known."""

@@ -24,8 +24,7 @@ class NearMiss:
 
 def near_misses(wanted: str, names: Iterable[str]) -> list[NearMiss]:
     """The names that are closest to `wanted`, all equally so. Empty where none is close."""
-    bare = _bare(wanted)
-    ranked = sorted((rank, name) for name in set(names) if name != wanted and (rank := _rank(wanted, bare, name)))
+    ranked = sorted(_ranked(wanted, frozenset(names)))
     best = [name for rank, name in ranked if rank == ranked[0][0]][:MOST_SUGGESTIONS]
     levels: dict[int, Closeness] = {1: "same", 2: "typo", 3: "typo"}
     return [NearMiss(name, levels.get(ranked[0][0], "related")) for name in best]
@@ -55,12 +54,13 @@ def difference(wanted: str, actual: str) -> str:
     return ", ".join(parts)
 
 
+@lru_cache(maxsize=2**14)
 def _bare(name: str) -> str:
     return re.sub(r"[\s_.\-\u0300-\u036f\ufeff\u200b]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+|\d+", name)]
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+|\d+", name)}
 
 
 def _are_two_words(differing: set[str]) -> bool:
@@ -74,7 +74,15 @@ def _are_two_words(differing: set[str]) -> bool:
     return differing in _OPPOSITES or (len(one) == len(other) and (one[1:] == other[1:] or changed <= set("xyz")))
 
 
-@lru_cache(maxsize=2**14)  # several rules ask about one name, among a notebook's thousands
+@lru_cache(maxsize=16)  # several rules ask about one name, among a notebook's thousands
+def _ranked(wanted: str, names: frozenset[str]) -> list[tuple[int, str]]:
+    bare = _bare(wanted)
+    # One that is three edits away can be close only by a whole word or by its start, and most are not.
+    parts = re.compile("|".join(map(re.escape, {*map(_bare, _words(wanted)), bare[:3]})))
+    near = [name for name in names if parts.search(other := _bare(name)) or OSA.distance(bare, other) < 3]
+    return [(rank, name) for name in near if name != wanted and (rank := _rank(wanted, bare, name))]
+
+
 def _rank(wanted: str, bare: str, name: str) -> int:
     """From 1, the closest; 0 for no likeness."""
     other = _bare(name)
@@ -83,11 +91,11 @@ def _rank(wanted: str, bare: str, name: str) -> int:
     shorter = min(len(bare), len(other))
     distance = OSA.distance(bare, other, score_cutoff=2)
     if distance <= (2 if shorter >= 7 else 1 if shorter >= 2 else 0):
-        differing = set(_words(wanted)) ^ set(_words(name))
+        differing = _words(wanted) ^ _words(name)
         # `run1` and `run2`, or `group_a` and `group_b`, are two things.
         is_sibling = any(word.isdigit() or len(word) == 1 for word in differing) or _are_two_words(differing)
         return 4 if is_sibling or max(len(bare), len(other)) < 4 else 1 + distance
-    words, other_words = set(_words(wanted)), set(_words(name))
+    words, other_words = _words(wanted), _words(name)
     if shorter >= 3 and words and other_words and (words <= other_words or other_words <= words):
         return 5
     return 6 if shorter >= 3 and (bare.startswith(other) or other.startswith(bare)) else 0

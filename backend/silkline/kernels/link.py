@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from silkline.kernels.client import KernelClient
 from silkline.kernels.hooks import CallingHook, Hook, MailboxHook, Report
+from silkline.kernels.known import KnownCells
 from silkline.kernels.transcript import Transcript
 from silkline.kernels.transports import Message
 from silkline.protocol.channel import result_of
@@ -64,6 +65,7 @@ class Link:
         self._hooks: list[Hook] = [CallingHook(client), MailboxHook(client, name)]
         self._on_failure = on_failure
         self._on_state = on_state
+        self._known = KnownCells()
         self._attaching = True
         self._running: set[str] = set()  # others' requests; subshells run several at once
         self._silent: set[str] = set()  # those of them that have shown no input
@@ -143,7 +145,7 @@ class Link:
     def _failure(self, report: Report) -> Failure:
         failure = Failure(None, report["text"], report["request"], self.is_remote, (report["life"], report["number"]))
         try:
-            evidence = Evidence.model_validate(result_of(report))
+            evidence = self._known.evidence(result_of(report))
         except (Unavailable, ValidationError) as error:
             log.warning("The kernel gave no evidence of its error: %s", error)
             return failure

@@ -18,6 +18,7 @@ from silkline.models.failures import ModelFailed, cut_short, malformed, rejectio
 CONNECT_SECONDS = 10
 LOOKUP_SECONDS = 10
 PAUSE_SECONDS = 90  # in an answer that has begun
+LONGEST_REPLY_BYTES = 64_000_000  # a streamed token takes about 200
 
 
 class Connection:
@@ -63,6 +64,22 @@ async def connect(endpoint: Endpoint, seconds: float | None = None) -> AsyncIter
         raise malformed(host) from error
 
 
+class _Limited(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream, host: str) -> None:
+        self._stream, self._host = stream, host
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for data in self._stream:
+            if (size := size + len(data)) > LONGEST_REPLY_BYTES:
+                too_long = f"The reply from {self._host} is longer than {LONGEST_REPLY_BYTES // 10**6} MB."
+                raise ModelFailed(too_long, "Check the address, or pick another model.")
+            yield data
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
 def _client(endpoint: Endpoint) -> httpx2.AsyncClient:
     async def set_headers(request: httpx2.Request) -> None:
         # All are replaced, since the openai SDK adds some from the environment that are meant for OpenAI alone.
@@ -74,13 +91,17 @@ def _client(endpoint: Endpoint) -> httpx2.AsyncClient:
         if endpoint.key:
             request.headers["Authorization"] = f"Bearer {endpoint.key}"
 
+    async def set_limit(response: httpx2.Response) -> None:
+        assert isinstance(response.stream, httpx2.AsyncByteStream)
+        response.stream = _Limited(response.stream, endpoint.host)
+
     try:
         return httpx2.AsyncClient(
             verify=_authorities(endpoint),
             trust_env=not is_loopback(endpoint.url),  # or HTTP_PROXY would capture a local request
             follow_redirects=False,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            event_hooks={"request": [set_headers]},
+            event_hooks={"request": [set_headers], "response": [set_limit]},
         )
     except (ImportError, ValueError, httpx2.InvalidURL):  # not echoed: a proxy's URL may hold a password
         raise ModelFailed(

@@ -115,10 +115,11 @@ class OllamaModel:
 async def _stream(connection: Connection, path: str, body: Json, on_line: Callable[[Json], None]) -> None:
     async with connection.client.stream("POST", connection.endpoint.url + path, json=body) as response:
         await connection.check(response)
-        pending = b""
+        pending = bytearray()
         async for data in response.aiter_bytes():  # not aiter_lines, which also splits at U+0085 inside a string
-            *lines, pending = (pending + data).split(b"\n")
-            for line in filter(bytes.strip, lines):
+            pending += data
+            *lines, pending = pending.split(b"\n") if b"\n" in data else [pending]
+            for line in filter(bytearray.strip, lines):
                 on_line(connection.unless_error(json.loads(line)))
         if pending.strip():
             on_line(connection.unless_error(json.loads(pending)))

@@ -42,7 +42,7 @@ class _Gathering:
         self._failure = failure
         self._shell = Shell(failure.links[0].error.__traceback__)
         self._sources: dict[str, dict[str, Any]] = {}
-        self._files: dict[str, tuple[dict[str, Any], list[str], NodeFinder | None]] = {}
+        self._files: dict[str, tuple[dict[str, Any], list[str], NodeFinder]] = {}
         self._profiles: dict[tuple[int, str], tuple[Any, dict[str, Any]]] = {}
         self._deadline = 0.0
 
@@ -111,7 +111,7 @@ class _Gathering:
             return {**frame, "code": linecache.getline(code.co_filename, line).strip()}
         source, lines, finder = self._file(code.co_filename)
         frame.update(source=source["name"], code="".join(lines[line - 1 : line]).strip())
-        node: Any = finder and finder.running(entry)
+        node: Any = finder.running(entry)
         if node is not None and hasattr(node, "lineno"):
             ends = {"end_line": node.end_lineno, "end_column": node.end_col_offset}
             # Only the statement is known, as often before Python 3.11. Its span would pass for its expression's.
@@ -120,14 +120,11 @@ class _Gathering:
             frame["values"] = self._values(evaluator_at(entry, error), node)
         return frame
 
-    def _file(self, filename: str) -> tuple[dict[str, Any], list[str], NodeFinder | None]:
+    def _file(self, filename: str) -> tuple[dict[str, Any], list[str], NodeFinder]:
         if filename not in self._files:
             source = self._shell.source(filename)
             self._sources[source["name"]] = source
-            try:
-                finder = NodeFinder(filename, source["text"])
-            except RecursionError:  # a generated formula of a thousand terms, say
-                finder = None
+            finder = NodeFinder(filename, source["text"])
             self._files[filename] = source, source["text"].split("\n"), finder
         return self._files[filename]
 
@@ -160,7 +157,7 @@ def _operands(node: ast.AST) -> Iterator[ast.expr]:
         if isinstance(part, (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
             waiting.append(part.generators[0].iter)
             continue
-        waiting += ast.iter_child_nodes(part)
+        waiting += [part.value] if isinstance(part, ast.FormattedValue) else ast.iter_child_nodes(part)
         is_target = isinstance(getattr(part, "ctx", None), ast.Store) and not isinstance(node, ast.AugAssign)
         if isinstance(part, ast.expr) and not is_target and not isinstance(part, (ast.Slice, ast.FormattedValue)):
             yield part

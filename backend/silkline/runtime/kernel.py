@@ -50,8 +50,6 @@ def the_watcher() -> Watcher:
 class Backend(Protocol):
     def tell(self, report: dict[str, Any]) -> None: ...
 
-    def is_full(self) -> bool: ...
-
     def hold(self) -> None:
         """Before the next cell runs."""
 
@@ -170,7 +168,7 @@ class Watcher:
                 return
             seconds = None if self._cell_started is None else time.perf_counter() - self._cell_started
             is_first, self._cell_failed = not self._cell_failed, True
-            if all(backend.is_full() for backend in self.backends):
+            if not self.backends:
                 return
             report = self.report(error, request["id"], seconds)
             for backend in list(self.backends):
@@ -203,11 +201,11 @@ class Connected:
         in_background(self._send_reports)
 
     def tell(self, report: dict[str, Any]) -> None:
-        if not self.is_full():
-            self._unsent.put(report)
-
-    def is_full(self) -> bool:
-        return self._unsent.qsize() >= UNSENT_LIMIT
+        """In a flood the oldest gives way, since the newest is the one on the user's screen."""
+        if self._unsent.qsize() >= UNSENT_LIMIT:
+            with contextlib.suppress(queue.Empty):
+                self._unsent.get_nowait()
+        self._unsent.put(report)
 
     def hold(self) -> None:
         """Its questions are quick, and have had their time before the traceback."""
@@ -227,10 +225,22 @@ class Connected:
                 os.dup2(unconnected.fileno(), descriptor, inheritable=False)
 
     def _send_reports(self) -> None:
+        sent: dict[str, Any] = {}
         while (report := self._unsent.get()) is not None:
+            if evidence := report.get("result"):
+                report, sent = {**report, "result": _abridged(evidence, sent)}, evidence["sources"]
             with contextlib.suppress(OSError):  # `serve` sees the same end, and cleans up
                 self._reports.send(report)
         self._reports.close()
+
+
+def _abridged(evidence: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
+    """With None for each source that the last report had, and earlier cells by name. `kernels.known` undoes it."""
+    sources = {name: None if one is sent.get(name) else one for name, one in evidence["sources"].items()}
+    run = evidence["run"]
+    if run and "history" in run:
+        run = {**run, "history": [passage["source"] for passage in run["history"]]}
+    return {**evidence, "sources": sources, "run": run}
 
 
 def in_background(work: Callable[[], None]) -> None:

@@ -107,12 +107,8 @@ class Mailbox:
                 self._watcher.forget(self)
             if self._waiting or self._unsettled:
                 self._expect_questions([report])
-            if not self.is_full():
-                self._reports.append(report)
+            self._reports = [*self._reports, report][-UNSENT_LIMIT:]
             self._deliver()
-
-    def is_full(self) -> bool:
-        return len(self._reports) >= UNSENT_LIMIT
 
     def hold(self) -> None:
         deadline = time.monotonic() + HOLD_SECONDS

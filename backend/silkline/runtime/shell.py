@@ -9,7 +9,7 @@ import shlex
 import sys
 import time
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from traceback import walk_stack, walk_tb
 from types import TracebackType
 from typing import Any, NamedTuple
@@ -41,11 +41,12 @@ def remember_cell(ipython: Any, info: Any) -> None:
     _running.append(place if info.store_history else None)
     if info.store_history:
         _ran[place] = _Ran(cell_id if isinstance(cell_id, str) else None, info.raw_cell, time.monotonic())
+        _ran.pop(place - LONGEST_HISTORY, None)
 
 
 def time_cell() -> None:
     """For IPython's `post_run_cell`."""
-    if _running and (place := _running.pop()) is not None:
+    if _running and (place := _running.pop()) is not None and place in _ran:
         _ran[place] = _ran[place]._replace(seconds=time.monotonic() - _ran[place].started)
 
 
@@ -113,7 +114,8 @@ class Shell:
     def _input(self, number: int, text: str) -> dict[str, Any]:
         """The code below `%%capture` is compiled under the next cell's number, so the text decides."""
         cell = _cell(number, text)
-        same = [one for one in self._cells if one["text"].rstrip("\n") == text.rstrip("\n")]
+        code = text.rstrip("\n")
+        same = [one for one in self._cells if one["text"].rstrip("\n") == code]
         named = [one for one in same if one["name"] == cell["name"]]
         return {**(named or same or [cell])[-1], "text": text}
 
@@ -127,19 +129,25 @@ class Shell:
         count = self._ipython.execution_count
         newest = count if f"_i{count}" in self._ipython.user_ns else count - 1
         places, skipped = range(1, len(parsed))[-LONGEST_HISTORY:], newest + 1 - len(parsed)
-        return [self._from_history(at, at + skipped, parsed[at], "".join(raw[at : at + 1])) for at in places]
+        return [
+            _from_history(self._ipython, at + skipped, parsed[at], "".join(raw[at : at + 1]), _ran.get(at))
+            for at in places
+        ]
 
-    def _from_history(self, place: int, number: int, text: str, typed: str) -> dict[str, Any]:
-        cell = _cell(number, text + "\n")
-        if wrapped := _WRAPPED.fullmatch(text):
-            with suppress(SyntaxError, ValueError):
-                cell["text"] = self._ipython.input_transformer_manager.transform_cell(ast.literal_eval(wrapped["code"]))
-        if (ran := _ran.get(place)) and ran.typed.rstrip("\n") == typed:
-            cell.update(cell_id=ran.cell_id, seconds=ran.seconds)
-            typed = ran.typed
-        if typed + "\n" != cell["text"]:
-            cell["typed"] = with_plain_line_ends(typed)
-        return cell
+
+@lru_cache(maxsize=LONGEST_HISTORY + 100)
+def _from_history(ipython: Any, number: int, text: str, typed: str, ran: _Ran | None) -> dict[str, Any]:
+    """The same object for as long as the cell stays the same, so that a backend need be sent it only once."""
+    cell = _cell(number, text + "\n")
+    if wrapped := _WRAPPED.fullmatch(text):
+        with suppress(SyntaxError, ValueError):
+            cell["text"] = ipython.input_transformer_manager.transform_cell(ast.literal_eval(wrapped["code"]))
+    if ran and ran.typed.rstrip("\n") == typed:
+        cell.update(cell_id=ran.cell_id, seconds=ran.seconds)
+        typed = ran.typed
+    if typed + "\n" != cell["text"]:
+        cell["typed"] = with_plain_line_ends(typed)
+    return cell
 
 
 def _cell(number: object, text: str) -> dict[str, Any]:

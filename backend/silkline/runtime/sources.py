@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import linecache
 import os
 import re
 import sys
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from types import CodeType, FrameType, TracebackType
 from typing import Any
@@ -15,12 +16,14 @@ from typing import Any
 import executing
 
 LARGEST_SOURCE = 20_000_000
+_PARSED_WHOLE = 10_000  # characters; of a longer text, the failing statement alone is tried first
 _LIBRARY_FOLDERS = tuple(
     folder + os.sep
     for folder in (os.path.dirname(os.__file__), os.path.dirname(__file__), os.path.join(sys.base_prefix, "DLLs"))
 )
 _NOT_THE_USERS = re.compile(r"[/\\](site|dist)-packages[/\\]|\.(pyx|pxi|pxd)$|__autograph_generated")
 _TIMED_CELL = re.compile(r"get_ipython\(\)\.run_cell_magic\('time', .*\n*")
+_STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!]\S", re.MULTILINE)
 
 
@@ -89,22 +92,53 @@ class NodeFinder:
     """Finds the running node in a given text, and none if that text is not what was compiled."""
 
     def __init__(self, filename: str, text: str) -> None:
-        # `executing` caches on the class, so a class of our own frees the tree when we are done.
-        class Given(executing.Source):
-            @classmethod
-            def for_frame(cls, frame: Any, use_cache: bool = True) -> Any:
-                return parsed
-
-        parsed = Given(filename, _lines(text))
-        if parsed.tree is None:
-            parsed = Given(filename, _lines(without_magics(text)))
-        self._source = parsed
+        self._filename = filename
+        self._text = text
+        self._parts: dict[tuple[int, int], executing.Source] = {}
 
     def running(self, traceback: TracebackType) -> ast.AST | None:
-        found = self._source.executing(traceback)
+        try:
+            if len(self._text) > _PARSED_WHOLE and (node := self._around(traceback).executing(traceback).node):
+                return node
+            found = self._whole.executing(traceback)
+        except RecursionError:  # a generated formula of a thousand terms, say
+            return None
         if found.node is not None:
             return found.node
         return next(iter(found.statements)) if found.statements and len(found.statements) == 1 else None
+
+    @cached_property
+    def _whole(self) -> executing.Source:
+        return _parsed(self._filename, self._text)
+
+    @cached_property
+    def _rows(self) -> list[str]:
+        return self._text.split("\n")
+
+    def _around(self, traceback: TracebackType) -> executing.Source:
+        """A guess at the top-level statement, on its own lines. `executing` finds no node in a wrong one."""
+        rows = self._rows
+        line = min(traceback.tb_lineno or 1, len(rows))
+        start = next((at for at in reversed(range(line)) if _STARTS_STATEMENT.match(rows[at])), 0)
+        end = next((at for at in range(line, len(rows)) if _STARTS_STATEMENT.match(rows[at])), len(rows))
+        if (start, end) not in self._parts:
+            self._parts[start, end] = _parsed(self._filename, "\n" * start + "\n".join(rows[start:end]))
+        return self._parts[start, end]
+
+
+def _parsed(filename: str, text: str) -> executing.Source:
+    # `executing` keeps for ever what it has parsed. A class of our own, with no cache, frees the tree.
+    class Given(executing.Source):
+        statements_at_line = inspect.unwrap(executing.Source.statements_at_line)
+
+        @classmethod
+        def for_frame(cls, frame: Any, use_cache: bool = True) -> Any:
+            return parsed
+
+    parsed = Given(filename, _lines(text))
+    if parsed.tree is None:
+        parsed = Given(filename, _lines(without_magics(text)))
+    return parsed
 
 
 def _lines(text: str) -> list[str]:

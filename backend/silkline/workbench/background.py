@@ -1,12 +1,14 @@
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Generic, TypeVar
 
 from silkline.protocol.errors import Problem, SilklineError
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+Item = TypeVar("Item")
 
 
 def problem_of(error: Exception) -> Problem:
@@ -39,3 +41,23 @@ class Background:
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
             problem = problem_of(error)
             self._report(f"{problem.message} {problem.next_step}".strip())
+
+
+class NewestFirst(Generic[Item]):
+    """Works on `at_once` items at a time. Of those that wait, it keeps the newest `most`."""
+
+    def __init__(self, background: Background, work: Callable[[Item], Awaitable[None]], at_once: int, most: int):
+        self._background = background
+        self._work = work
+        self._turns = asyncio.Semaphore(at_once)
+        self._waiting: deque[Item] = deque(maxlen=most)
+
+    def add(self, item: Item) -> None:
+        is_full = len(self._waiting) == self._waiting.maxlen
+        self._waiting.append(item)
+        if not is_full:
+            self._background.start(self._next())
+
+    async def _next(self) -> None:
+        async with self._turns:
+            await self._work(self._waiting.pop())

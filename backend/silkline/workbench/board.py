@@ -5,6 +5,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from silkline.diagnose.engine import Result
@@ -28,6 +30,7 @@ from silkline.workbench.search import Attempt
 from silkline.workspace.workspace import Applied
 
 MOST_CARDS = 100
+MOST_CHARACTERS = 100_000_000  # of code, which each card keeps as it ran and as each fix would leave it
 MOST_ACTIVITY = 200
 Send = Callable[[ServerMessage], None]
 
@@ -57,6 +60,11 @@ class Entry:
     already_made: list[Change] = field(default_factory=list)  # the applied fix that the user went on from
     notebook: str | None = None  # whose kernel it came from
     checking: asyncio.Task[Any] | None = None
+
+    @cached_property
+    def characters(self) -> int:
+        fixed = (change.after for candidate in self.found.candidates for change in candidate.changes)
+        return sum([len(source.text) for source in self.evidence.sources.values()]) + sum(map(len, fixed))
 
     def offer(self, fix_id: str) -> Offer:
         if fix_id not in self.offers:
@@ -93,11 +101,17 @@ class Board:
             entry.card = entry.card.model_copy(update={"id": earlier.card.id, "count": earlier.card.count + 1})
         self.entries[entry.card.id] = entry
         self.show(entry)
-        self.remove(list(self.entries)[:-MOST_CARDS])
+        newest_first = list(reversed(self.entries.values()))
+        totals = accumulate(one.characters for one in newest_first[:MOST_CARDS])
+        kept = max(1, sum(total <= MOST_CHARACTERS for total in totals))
+        self.remove(list(self.entries)[:-kept])
+
+    def shows(self, entry: Entry) -> bool:
+        return self.entries.get(entry.card.id) is entry
 
     def show(self, entry: Entry) -> None:
         """Sends the card with its fixes as they now stand, unless it has been dismissed or replaced."""
-        if self.entries.get(entry.card.id) is not entry:
+        if not self.shows(entry):
             return
         fixes = [
             make_fix(

@@ -19,8 +19,8 @@ from silkline.replay import Checker, warm_up
 from silkline.replay.cells import cells_to_run
 from silkline.sandbox.sandbox import Sandbox
 from silkline.store.settings import SettingsStore
-from silkline.workbench.background import Background
-from silkline.workbench.board import Board, Entry, Offer
+from silkline.workbench.background import Background, NewestFirst
+from silkline.workbench.board import MOST_CARDS, Board, Entry, Offer
 from silkline.workbench.diagnosing import investigate
 from silkline.workbench.permission import may_check_unasked, require_permission
 from silkline.workbench.presenting import is_remote, make_card
@@ -29,6 +29,8 @@ from silkline.workspace.notebooks.tying import in_its_cell, tie, tie_by_id
 from silkline.workspace.notebooks.typed import keep_line_numbers
 from silkline.workspace.placement import place
 from silkline.workspace.workspace import Workspace
+
+UNASKED_CHECKS_AT_ONCE = 2
 
 
 class Fixing:
@@ -40,6 +42,10 @@ class Fixing:
         self._sandbox = sandbox
         self._settings = settings
         self._background = background
+        # In a flood of errors, this work must neither pile up nor keep the newest card waiting.
+        self._preparing = NewestFirst(background, self._prepare, at_once=2, most=MOST_CARDS)
+        self._checking = NewestFirst(background, self._check_unasked, UNASKED_CHECKS_AT_ONCE, most=MOST_CARDS)
+        self._warming = NewestFirst(background, self._warm_up, at_once=1, most=1)
 
     async def report(self, console: str, evidence: Evidence, probe: Probe | None, notebook: str | None = None) -> str:
         """Shows the failure's card, and returns its id."""
@@ -49,7 +55,7 @@ class Fixing:
         if notebook:
             tie_by_id(evidence, notebook, _sources_shown(evidence, found))
         entry = self._add(console, evidence, found, probe, evidence, notebook)
-        self._background.start(self._prepare(entry))
+        self._preparing.add(entry)
         return entry.card.id
 
     async def find_cells(self, entry: Entry) -> None:
@@ -60,7 +66,8 @@ class Fixing:
             tie(entry.first, entry.notebook, await self._workspace.cells(entry.notebook))
             for name in entry.first.sources.keys() & entry.evidence.sources.keys():
                 source, first = entry.evidence.sources[name], entry.first.sources[name]
-                source.cell, source.label = first.cell, first.label
+                if source is not first:
+                    entry.evidence.sources[name] = source.model_copy(update={"cell": first.cell, "label": first.label})
             old = entry.card
             card = make_card(old.id, old.console, old.time, entry.evidence, entry.found)
             entry.card = card.model_copy(update={"count": old.count})
@@ -148,18 +155,21 @@ class Fixing:
 
     async def _prepare(self, entry: Entry) -> None:
         """What can wait until the card is showing."""
-        await self._place(entry)
-        environment = entry.evidence.environment
-        if (
-            not entry.offers
-            or environment is None
-            or environment.remote
-            or self._board.entries.get(entry.card.id) is not entry
-        ):
+        if not self._board.shows(entry):
             return
-        if may_check_unasked(self._sandbox.layer, self._settings.current, entry.evidence):
+        await self._place(entry)
+        if entry.offers and entry.evidence.environment and not is_remote(entry.evidence):
+            is_allowed = may_check_unasked(self._sandbox.layer, self._settings.current, entry.evidence)
+            (self._checking if is_allowed else self._warming).add(entry)
+
+    async def _check_unasked(self, entry: Entry) -> None:
+        """While it waited, the user may have withdrawn the permission or applied a fix."""
+        is_open = self._board.shows(entry) and not any(offer.applied for offer in entry.offers.values())
+        if is_open and may_check_unasked(self._sandbox.layer, self._settings.current, entry.evidence):
             await self.check(entry.card.id, consent=False)
-        else:
+
+    async def _warm_up(self, entry: Entry) -> None:
+        if self._board.shows(entry) and (environment := entry.evidence.environment):
             await warm_up(self._sandbox, environment, [source.text for source in entry.evidence.sources.values()])
 
     async def _place(self, entry: Entry) -> None:

@@ -8,6 +8,8 @@ from silkline.protocol.cells import is_cell
 from silkline.protocol.errors import BadInput, NotFound, Stale, Unavailable, Unwritable
 from silkline.workspace.notebooks.naming import cell_label
 
+LARGEST_EDITED = 128 * 2**20
+
 
 @dataclass(frozen=True)
 class Rewrite:
@@ -30,8 +32,11 @@ class Rewrite:
 
 def read_bytes(path: str) -> bytes:
     try:
-        if not stat.S_ISREG(os.stat(path).st_mode):  # opening a pipe would wait for ever
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
             raise BadInput(f"{path} is not an ordinary file.")
+        if status.st_size > LARGEST_EDITED:
+            raise BadInput(f"{path} is larger than {LARGEST_EDITED // 2**20} MB.", "Edit it by hand.")
         with open(path, "rb") as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError) as error:

@@ -15,7 +15,7 @@ def tie_by_id(evidence: Evidence, notebook: str, names: set[str]) -> None:
     """What can be said of these sources before the notebook has been read."""
     for source in map(evidence.sources.get, names):
         if source and source.cell_id:
-            _tie(source, cell_address(notebook, source.cell_id))
+            _tie(evidence, source, cell_address(notebook, source.cell_id))
 
 
 def tie(evidence: Evidence, notebook: str, cells: list[Cell]) -> None:
@@ -34,10 +34,10 @@ def tie(evidence: Evidence, notebook: str, cells: list[Cell]) -> None:
         edited = [cell for cell in by_count[source.name] if not same and _is_like(cell.text, typed)]
         guesses = counted or same or edited
         found = by_id.get(source.cell_id) or (guesses[0] if len(guesses) == 1 else None)
+        fields = {"cell_id": found.id} if found else {}
         if found and found.text != source.typed_text and found.text.rstrip("\n") == typed:
-            source.typed = found.text  # IPython's history drops the last line ends
-        source.cell_id = found.id if found else source.cell_id
-        _tie(source, cell_address(notebook, found.id) if found else None)
+            fields["typed"] = found.text  # IPython's history drops the last line ends
+        _tie(evidence, source, cell_address(notebook, found.id) if found else None, **fields)
 
 
 def in_its_cell(evidence: Evidence, change: Change) -> Change:
@@ -49,9 +49,10 @@ def in_its_cell(evidence: Evidence, change: Change) -> Change:
     return Change(source=source.cell, before=source.typed_text, after=after)
 
 
-def _tie(source: Source, address: str | None) -> None:
-    source.cell = address
-    source.label = cell_label(address) if address and cell_number(address) else f"In [{source.name[6:-1]}]"
+def _tie(evidence: Evidence, source: Source, address: str | None, **fields: str) -> None:
+    """As a copy, since the next error in this kernel may be given the same source."""
+    label = cell_label(address) if address and cell_number(address) else f"In [{source.name[6:-1]}]"
+    evidence.sources[source.name] = source.model_copy(update={"cell": address, "label": label, **fields})
 
 
 def _is_like(text: str, other: str) -> bool:

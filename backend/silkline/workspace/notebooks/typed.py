@@ -10,9 +10,9 @@ _CALLS_IPYTHON = "get_ipython()."
 
 def keep_line_numbers(evidence: Evidence) -> None:
     """Puts blank lines where IPython took lines out, so that every line number is the one in the notebook."""
-    for source in evidence.sources.values():
+    for name, source in evidence.sources.items():
         if source.typed is not None:
-            _pad(source)
+            evidence.sources[name] = _padded(source)
     for error in (evidence.error, *evidence.related):
         places = [(frame.source, place) for frame in error.frames for place in (frame, frame.span) if place]
         for name, place in [*places, *([(error.syntax.source, error.syntax)] if error.syntax else [])]:
@@ -47,18 +47,19 @@ def as_typed(source: Source, after: str) -> str | None:
     return "\n".join(row for own in result for row in own) + typed[len(typed.rstrip("\n")) :]
 
 
-def _pad(source: Source) -> None:
+def _padded(source: Source) -> Source:
     lines, rows = source.text.split("\n"), source.typed_text.split("\n")
     first = _first_with_text(rows, 0)
     if "".join(rows[first : first + 1]).lstrip().startswith("%%") and "run_cell_magic(" not in lines[0]:
         first = _first_with_text(rows, first + 1)  # the text is the code below the magic
     padded = [""] * max(0, first - _first_with_text(lines, 0))
+    shifts: list[tuple[int, int]] = []
     for number, line in enumerate(lines, 1):
         shift = len(padded) + 1 - number
-        if shift != (source.shifts[-1][1] if source.shifts else 0):
-            source.shifts.append((number, shift))
+        if shift != (shifts[-1][1] if shifts else 0):
+            shifts.append((number, shift))
         padded += [line, *[""] * (_rows_of(line, rows, len(padded)) - 1)]
-    source.text = "\n".join(padded)
+    return source.model_copy(update={"text": "\n".join(padded), "shifts": shifts})
 
 
 def _rows_of(line: str, rows: list[str], first: int) -> int:

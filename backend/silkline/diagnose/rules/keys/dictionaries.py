@@ -68,8 +68,11 @@ def key_was_removed(case: Case, lookup: Lookup) -> Finding | None:
     owner = ast.unparse(lookup.owner)
     spellings = {repr(lookup.key), ast.unparse(lookup.index)}
     removals = {text for key in spellings for text in (f"del {owner}[{key}]", f"{owner}.pop({key})")}
-    for one in case.program.nodes(case.program.source_of(lookup.node).name, ast.AST):
-        if isinstance(one, ast.Delete | ast.Call) and one.lineno < lookup.node.lineno and ast.unparse(one) in removals:
+    source = case.program.source_of(lookup.node).name
+    pops = [call for call in case.program.calls_to("pop") if case.program.source_of(call).name == source]
+    places: list[ast.Delete | ast.Call] = [*case.program.nodes(source, ast.Delete), *pops]
+    for one in case.program.in_order(places):
+        if one.lineno < lookup.node.lineno and ast.unparse(one) in removals:
             return Finding(
                 f"{lookup.headline} any more",
                 f"{case.quote(one)} on {case.where(one)} removed it. Keep the value in a variable there, or read it "
