@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import get_args
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from silkline.assist.calls import Calls, tool_specs
@@ -79,6 +79,7 @@ def objects_with(names):
 
 @fuzz
 @given(damaged(list(RECORDED.values())))
+@example(f'Traceback (most recent call last):\n  File "a.py", line 1, in f\n    {"-" * 9000}1\nKeyError: 1')
 def test_a_damaged_traceback_gives_a_card_that_can_be_sent(text):
     with suppress(BadInput):
         evidence = read_traceback(text, read_project_file)
@@ -96,7 +97,9 @@ REPLIES = [
 
 
 @fuzz
-@given(damaged(REPLIES, ["```", "=======", "    ", "\t", "def ", " + 1" * 3000, ":", "#", "'''"]), st.booleans())
+@given(damaged(REPLIES, ["```", "=======", "    ", "\t", "def ", " + 1" * 600, ":", "#", "'''"]), st.booleans())
+@example("```python\n\r\r\rdef more():\n    return 1\n\ndef spin(n):\n    return 1\n```", True)
+@example(f"```python\nx = 1{' + 1' * 600}\ndef spin(n):\n    return 1\n```", True)
 def test_a_damaged_edit_is_made_to_what_was_read_or_refused(sent, plain_code):
     answer = Answer(lambda _: None)
     answer.write(sent)

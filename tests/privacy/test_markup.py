@@ -85,3 +85,20 @@ async def test_values_and_names_in_written_tests_stay_text(tmp_path):
         tests = (await spot.act(s.WriteTests(cases=list(range(len(cases)))))).tests
     assert tests.passed
     assert all(map(str.isprintable, spot.reviews[tests.review].files[0].diff.unified.split("\n")))
+
+
+SHOW_TIP = """
+import sys
+from qtpy.QtGui import QTextDocumentFragment
+from qtpy.QtWidgets import QApplication
+application = QApplication([])
+from silkline_spyder.status import as_tip
+print(QTextDocumentFragment.fromHtml(as_tip(sys.argv[1])).toPlainText(), end="")
+"""
+
+
+def test_qt_shows_a_tooltip_as_it_was_written(tmp_path):
+    text = f"</p>{MARKUP} &amp; <!-- b"
+    variables = os.environ | {"QT_QPA_PLATFORM": "offscreen", "SPYDER_CONFDIR": str(tmp_path)}
+    shown = subprocess.run([sys.executable, "-c", SHOW_TIP, text], env=variables, capture_output=True, text=True)
+    assert shown.stdout == text, shown.stderr
