@@ -110,7 +110,7 @@ def _require_watchable(watch: str) -> None:
     """Before the run, which may be long."""
     try:
         node: ast.expr | None = ast.Name(watch) if watch == "return" else ast.parse(watch.strip(), mode="eval").body
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         node = None
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value

@@ -27,7 +27,10 @@ class Statement:
 
 
 def parse(text: str) -> ast.Module:
-    return ast.parse(text, _PARSED)
+    try:
+        return ast.parse(text, _PARSED)
+    except MemoryError:  # how the parser says that its own stack is full
+        raise RecursionError("it is nested too deeply") from None
 
 
 def split(text: str, lines: range) -> list[Statement]:

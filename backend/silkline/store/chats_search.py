@@ -1,6 +1,7 @@
 """Searches, filters and sorts the history of chats."""
 
 import re
+from itertools import islice
 from sqlite3 import Connection
 
 from silkline.protocol.agent import Mode
@@ -9,15 +10,16 @@ from silkline.protocol.errors import BadInput
 
 MOST_WORDS = 50
 EXCERPT, LEAD_IN = 160, 40
+_WORD = re.compile(r"[^\W_]+")
 ORDERS = {"newest": "updated DESC", "oldest": "updated", "title": "title", "longest": "exchanges DESC"}
 PLACES = {"project": "project = :project", "global": "project IS NULL", "all": "1"}
 
 
 def search(db: Connection, wanted: SearchHistory, project: str, default_mode: Mode) -> HistoryPage:
     # Only letters and digits are indexed, so nothing else that was typed can be taken for FTS5's syntax.
-    phrases = [parts for word in wanted.words.split() if (parts := re.findall(r"[^\W_]+", word))]
-    if sum(map(len, phrases)) > MOST_WORDS:
+    if next(islice(_WORD.finditer(wanted.words), MOST_WORDS, None), None):
         raise BadInput(f"A search can have {MOST_WORDS} words at most.")
+    phrases = [parts for word in wanted.words.split() if (parts := _WORD.findall(word))]
     values = wanted.model_dump() | {
         "project": project,
         "default_mode": default_mode,

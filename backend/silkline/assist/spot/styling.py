@@ -32,7 +32,7 @@ async def restyle(model: LanguageModel, context: ToolContext, text: str, example
 def _weakness(written: str, original: str) -> str | None:
     try:
         lost = _checks(original) - _checks(written)
-    except (SyntaxError, ValueError, RecursionError) as error:
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return f"It is not valid Python: {error}."
     return f"It leaves out {lost} of the assertions." if lost > 0 else None
 

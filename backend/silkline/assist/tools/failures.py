@@ -129,7 +129,7 @@ def _frame(context: ToolContext, evidence: Evidence, frame: Frame) -> FailingFra
 
 def _lines_around(text: str, line: int) -> tuple[int, int]:
     spans = []
-    with suppress(SyntaxError, ValueError, RecursionError):
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 spans.append((min(one.lineno for one in (node, *node.decorator_list)), node.end_lineno or line))
