@@ -59,6 +59,7 @@ PROGRAMS = [
     Program("circular_import", "import a", files={"a.py": "import b\nK = 1\n", "b.py": "from a import K\n"}),
     Program("misspelt_name", "print(totl)", cells=("total = 4",)),
     Program("misspelt_attribute", "print(rows.cont(1))", cells=("rows = [1]",)),
+    Program("too_many_arguments", "f(1, 2)", cells=("def f(x):\n    pass",)),
     Program("loop_over_a_number", "n = 2\nprint([i for i in n])"),
 ]
 

@@ -39,7 +39,7 @@ class Case:
         self.library_frames = error.frames[error.frames.index(self.frame) + 1 :] if self.frame else error.frames
         self._running = [(frame, node) for frame in self.user_frames if (node := self.node_of(frame))]
         # The expression that raised, or only its statement where that is all that is known.
-        self.node = self.node_of(self.frame) if self.frame else None
+        self.node = self._narrowed(self.node_of(self.frame)) if self.frame else None
         self.call = self.node if isinstance(self.node, ast.Call) else self._call_in_statement()
 
         run = evidence.run
@@ -126,6 +126,15 @@ class Case:
         text = f"line {location.line}" + ("" if location.source == here else f" of {location.label}")
         self.mentions[text] = Mention(text=text, location=location)
         return text
+
+    def _narrowed(self, node: ast.AST | None) -> ast.AST | None:
+        """In a live statement such as `f(x, 1)` only the call can fail, unless a name or an attribute is missing."""
+        is_lookup = {"NameError", "AttributeError"} & {self.error.type, *self.error.bases}
+        if is_lookup or not (self.evidence.environment and isinstance(node, ast.Expr)):
+            return node
+        plain = ast.Name | ast.Attribute | ast.Constant | ast.List | ast.Tuple
+        steps = [one for one in ast.walk(node) if isinstance(one, ast.expr) and not isinstance(one, plain)]
+        return node.value if steps == [node.value] else node
 
     def _call_in_statement(self) -> ast.Call | None:
         """Where only the statement is known: its one call to the library function that the traceback goes on in."""

@@ -17,11 +17,10 @@ NAME_A_PYTHON = "Give the path of a Python from 3.9 to 3.14."
 async def describe_interpreter(python: StrPath, cwd: StrPath | None, script: StrPath) -> Environment:
     """The Environment in which `python SCRIPT` would start."""
     folder = os.path.dirname(os.path.realpath(os.path.join(cwd or "", script)))
-    loader = loader_expression(lend=("executing",))
     code = (
         "import sys\n"
         f"sys.path[:] = [{folder!a} if entry == '' else entry for entry in sys.path]\n"
-        f"print('\\n' + ascii({loader}('environment').describe()))"
+        f"print('\\n' + ascii({loader_expression(lend=())}('environment').describe()))"
     )
     try:
         done = await asyncio.to_thread(

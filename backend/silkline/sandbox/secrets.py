@@ -18,7 +18,7 @@ _IN_HOME = (
     ".config/chromium", ".huggingface/token", ".cache/huggingface/token", ".cache/huggingface/stored_tokens",
     ".local/share/keyrings", ".local/share/python_keyring", ".local/share/jupyter/runtime",
     "Library/Keychains", "Library/Jupyter/runtime", "AppData/Roaming/jupyter/runtime",
-    ".local/share/silkline",
+    ".local/share/silkline", "Library/Application Support/silkline", "AppData/Local/silkline",
 )  # fmt: skip
 _NAMED_BY_VARIABLE = {
     "JUPYTER_RUNTIME_DIR": "", "JUPYTER_DATA_DIR": "runtime", "XDG_DATA_HOME": "jupyter/runtime",

@@ -59,7 +59,7 @@ class Guard:
             "subprocess.Popen": lambda program, command, *_: self._command(command),
             "os.system": self._command,
             "os.posix_spawn": lambda program, command, *_: self._command(command),
-            "_winapi.CreateProcess": lambda program, command, *_: self._command(command or program),
+            "_winapi.CreateProcess": self._windows_process,
             "os.spawn": lambda mode, program, *_: self._program(program),
             **dict.fromkeys(("os.exec", "os.startfile", "webbrowser.open"), self._program),
             **dict.fromkeys(("os.kill", "os.killpg"), self._signal),
@@ -169,11 +169,17 @@ class Guard:
         if len(words) == 3 and words[1] == "-c" and os.fsdecode(words[0]).endswith("sh"):
             words = words[2:]
         line = " ".join(map(os.fsdecode, words))
-        if _HARMLESS_COMMAND.fullmatch(line):
+        through_cmd = re.fullmatch(r'(?i)[A-Z]:[\w\\]*\\cmd\.exe /c "([^"]*)"', line)  # `shell=True` on Windows
+        if _HARMLESS_COMMAND.fullmatch(through_cmd[1] if through_cmd else line):
             return
         if any(frame.f_globals.get("__name__") == "ctypes.util" for frame, _ in walk_stack(sys._getframe())):
             refuse(line)  # `find_library` tries the compiler last, and takes no for an answer
         self._program(os.fsdecode(words[0]).partition(" ")[0])
+
+    def _windows_process(self, *_: object) -> None:
+        """`subprocess` has had its own event. The other caller is `multiprocessing`."""
+        if not _called_from("_execute_child"):
+            self.block(WORKERS)
 
     def _program(self, program: Any, *_: object) -> NoReturn:
         name = os.path.basename(os.fsdecode(program))
@@ -210,7 +216,7 @@ def _path_of(descriptor: int) -> str:
 
 def _is_in_our_group(process: int) -> bool:
     try:
-        return process >= 0 and os.getpgid(process) == os.getpgrp()
+        return sys.platform != "win32" and process >= 0 and os.getpgid(process) == os.getpgrp()
     except ProcessLookupError:
         return True  # the signal will fail by itself
 

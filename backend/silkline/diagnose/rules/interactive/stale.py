@@ -8,6 +8,59 @@ from silkline.diagnose.rules.interactive.cells import console_run
 from silkline.diagnose.rules.names.uses import heading
 from silkline.diagnose.wording import code
 
+_NOT_READ_AGAIN = (
+    "A second `import` does not read a file again. Restart the kernel and run your cells again. To have each edit "
+    "picked up, run `%load_ext autoreload` and `%autoreload 2` before the imports."
+)
+
+
+@rule("Exception", first=True)
+def function_edited_since_import(case: Case) -> Finding | None:
+    """An error inside a function of your module, whose file has changed since the console imported it."""
+    frames = [one for one in case.user_frames if one.module != "__main__"] if console_run(case) else []
+    for frame in {one.source: one for one in frames if one.function != "<module>"}.values():
+        if case.inspect("runs_outdated_code", "$frame", frame=frame):
+            file = code(case.program.sources[frame.source].label)
+            return Finding(
+                f"The console has an old version of {code(frame.module)}",
+                f"{file} has changed since it was imported, and the error came through the old {code(frame.function)}. "
+                + _NOT_READ_AGAIN,
+            )
+    return None
+
+
+@rule("TypeError", first=True)
+def parameters_edited_since_definition(case: Case) -> Finding | None:
+    """A function whose parameters in its file are no longer those of the one in the console."""
+    call = case.call
+    if call is None or case.library_frames or not console_run(case) or not case.match(r"\(\) (got|missing|takes)"):
+        return None
+    function, live = case.origins.definition(call.func), case.value(call.func)
+    if not isinstance(function, ast.FunctionDef) or function.decorator_list or live is None or live.parameters is None:
+        return None
+    source, written = case.program.source_of(function), _parameters(function.args)
+    loaded = [(one.name, one.default is not None) for one in live.parameters]
+    is_method = isinstance(case.program.parent(function), ast.ClassDef)
+    if source.path is None or f"{function.name}()" not in case.message or loaded in (written, written[is_method:]):
+        return None
+    is_running = case.frame is not None and source.name == case.frame.source and case.frame.module == "__main__"
+    return Finding(
+        f"The console has an old version of {code(function.name)}",
+        f"On {case.where(function)} it now takes {code(ast.unparse(function.args))}, but the one in the console takes "
+        f"{code(', '.join(name for name, _ in loaded) or 'nothing')}, as before that edit. "
+        + ("Run the cell that defines it again." if is_running else _NOT_READ_AGAIN),
+        origin=function,
+    )
+
+
+def _parameters(arguments: ast.arguments) -> list[tuple[str, bool]]:
+    """Each one's name, and whether it has a default."""
+    positional = [*arguments.posonlyargs, *arguments.args]
+    optional = positional[len(positional) - len(arguments.defaults) :]
+    optional += [one for one, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True) if default]
+    every = [*positional, arguments.vararg, *arguments.kwonlyargs, arguments.kwarg]
+    return [(one.arg, one in optional) for one in every if one]
+
 
 @rule("AttributeError", "ImportError")
 def module_edited_since_import(case: Case) -> Finding | None:
@@ -36,7 +89,7 @@ def module_edited_since_import(case: Case) -> Finding | None:
 @rule("AttributeError", "TypeError")
 def object_of_old_class(case: Case) -> Finding | None:
     """An object that was made before its class was defined again."""
-    node = case.call.func if case.call else case.node
+    node = case.call.func if case.call else case.failing(ast.Attribute)
     if not console_run(case) or not isinstance(node, ast.Attribute):
         return None
     value = case.value(node.value)
