@@ -80,6 +80,7 @@ def objects_with(names):
 @fuzz
 @given(damaged(list(RECORDED.values())))
 @example(f'Traceback (most recent call last):\n  File "a.py", line 1, in f\n    {"-" * 9000}1\nKeyError: 1')
+@example('Traceback (most recent call last):\n  File "a.py", line 1, in f\n  \u2028 a = b["é表"]\nKeyError: 1')
 def test_a_damaged_traceback_gives_a_card_that_can_be_sent(text):
     with suppress(BadInput):
         evidence = read_traceback(text, read_project_file)

@@ -187,10 +187,11 @@ def _parse_lines(text: str) -> ast.Module:
     body: list[ast.stmt] = []
     for number, line in enumerate(text.split("\n")):
         code = line.strip()
+        indent = len(line.removesuffix(line.lstrip()).encode())  # columns count bytes, and a space can have several
         tree = parse(code + " pass" if code.endswith(":") else code) if code else None
         for node in ast.walk(ast.increment_lineno(tree, number)) if tree else ():
             for column in ("col_offset", "end_col_offset"):
                 if hasattr(node, column):
-                    setattr(node, column, getattr(node, column) + len(line) - len(line.lstrip()))
+                    setattr(node, column, getattr(node, column) + indent)
         body += tree.body if tree else []
     return ast.Module(body, [])
