@@ -18,6 +18,7 @@ from urllib.parse import urlsplit
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from mcp import Client, StdioServerParameters
+from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
 
 SILKLINE = str(Path(sysconfig.get_path("scripts"), "silkline"))
@@ -134,7 +135,8 @@ async def _open_panel(folder: Path, stack: AsyncExitStack) -> "_Panel":
     command = [SILKLINE, "serve", "--port", "0", "--no-browser", "--hosted"]  # it ends with its input
     server = stack.enter_context(subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
     page = urlsplit(server.stdout.readline().decode().strip())
-    socket = await websocket_connect(page._replace(scheme="ws", path=f"{page.path}ws").geturl())
+    address = page._replace(scheme="ws", path=f"{page.path}ws").geturl()
+    socket = await websocket_connect(HTTPRequest(address, connect_timeout=PATIENCE, request_timeout=PATIENCE))
     stack.callback(socket.close)
     return _Panel(socket)
 
