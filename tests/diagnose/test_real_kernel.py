@@ -1,5 +1,6 @@
 """The errors of interactive work, in a real console."""
 
+from silkline.protocol import messages as m
 from tests.workbench.desk import open_desk
 
 
@@ -17,3 +18,34 @@ async def test_causes_that_lie_in_the_history_of_a_console(tmp_path):
         await desk.console.run("import tools")
         tools.write_text("def load():\n    pass\n\ndef clean():\n    pass\n")
         assert (await desk.fail("tools.clean()")).diagnosis.cause == "module_edited_since_import"
+
+
+async def test_a_module_that_was_edited_after_its_import(tmp_path):
+    tools = tmp_path / "tools.py"
+    old = "def area(width):\n    side = widht\n    return side / 0\n"
+    tools.write_text(old)
+    async with open_desk(tmp_path) as desk:
+        await desk.console.run("from tools import area")
+        card = await desk.fail("print(area(3))")
+        (fix,) = await desk.checked(card)
+        assert "old version" not in card.diagnosis.headline
+        # The patched module of a check is not an outdated one.
+        further = (await desk.panel.do(m.GoOn(card=card.id, fix=fix.id))).card
+        assert "old version" not in desk.panel.cards[further].diagnosis.headline
+
+        tools.write_text(old.replace("widht", "width"))
+        assert (await desk.fail("area(3)")).diagnosis.cause == "function_edited_since_import"
+
+        assert (await desk.fail("area(3, depth=4)")).diagnosis.cause == "keyword_is_unknown"
+        tools.write_text(old.replace("(width)", "(width, depth=1)"))
+        assert (await desk.fail("area(3, 4)")).diagnosis.cause == "parameters_edited_since_definition"
+
+
+async def test_a_function_from_a_timed_cell_is_mended_there(tmp_path):
+    async with open_desk(tmp_path) as desk:
+        await desk.console.run("%%time\nimport math\ndef side(area):\n    return math.sqrt(aera)\n")
+        await desk.console.run("%%time\ndef other(): pass")
+        card = await desk.fail("print(side(9))")
+        (fix,) = await desk.checked(card)
+        assert (fix.check.status, fix.check.output) == ("verified", "3.0\n")
+        assert "math.sqrt(area)" in fix.code

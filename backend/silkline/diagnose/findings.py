@@ -40,30 +40,32 @@ class Rule:
     errors: frozenset[str]
     library: str
     broad: bool
+    first: bool
 
     @property
     def name(self) -> str:
         return self.find.__name__
 
     @property
-    def order(self) -> tuple[bool, bool]:
-        return self.broad, not self.library
+    def order(self) -> tuple[bool, bool, bool]:
+        return not self.first, self.broad, not self.library
 
 
 RULES: dict[str, Rule] = {}
 
 
-def rule(*errors: str, library: str = "", broad: bool = False) -> Callable[[Find], Find]:
+def rule(*errors: str, library: str = "", broad: bool = False, first: bool = False) -> Callable[[Find], Find]:
     """Registers a function as the rule for one cause, which the first line of its docstring names.
 
     It runs for these exception classes and their subclasses, and only if the user's code has imported `library`.
     A library's rules go before general ones, and `broad` rules, which say less, go last.
+    A `first` rule goes before all: its cause makes the code that the others read misleading.
     """
 
     def register(find: Find) -> Find:
         if find.__name__ in RULES:
             raise ValueError(f"Two rules are named {find.__name__}")
-        RULES[find.__name__] = Rule(find, frozenset(errors), library, broad)
+        RULES[find.__name__] = Rule(find, frozenset(errors), library, broad, first)
         return find
 
     return register

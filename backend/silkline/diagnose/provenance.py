@@ -41,6 +41,21 @@ def appends(case: Case, node: ast.expr) -> list[ast.stmt]:
     ]
 
 
+def appended_item(case: Case, node: ast.expr) -> ast.expr | None:
+    """For a loop's variable, what the one `append` that fills the looped list puts in."""
+    loop, binding = loop_of(case, node), case.origins.binding(case.origins.maker(node))
+    if loop is None or binding is None:
+        return None
+    items = loop.iter if binding.target is loop.target else None
+    if isinstance(loop.iter, ast.Call) and isinstance(loop.target, ast.Tuple):
+        lists = {"zip": loop.iter.args, "enumerate": [None, *loop.iter.args]}.get(called_name(loop.iter), [])
+        items = dict(zip(loop.target.elts, lists, strict=False)).get(binding.target)  # type: ignore[call-overload]
+    match appends(case, items) if items else []:
+        case [ast.Expr(value=ast.Call(args=[item]))]:
+            return item
+    return None
+
+
 def came_from(case: Case, node: ast.expr) -> str:
     """A sentence, with a space before it, on the line that made the value. Empty where that is this one."""
     maker = case.origins.maker(node)

@@ -8,6 +8,7 @@ import linecache
 import os
 import re
 import sys
+import warnings
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from types import CodeType, FrameType, TracebackType
@@ -57,6 +58,20 @@ def _is_whole_cell(magic: FrameType | None) -> bool:
 
 def _holds(outer: object, code: CodeType) -> bool:
     return outer is code or (type(outer) is CodeType and any(_holds(inner, code) for inner in outer.co_consts))
+
+
+@lru_cache(maxsize=32)
+def compiled_codes(name: str, text: str) -> list[CodeType]:
+    """A text's code and all that is nested in it. They equal the running ones only if this is their text."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # they would show in the user's console
+            codes = [compile(text, name, "exec", dont_inherit=True)]
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+    for code in codes:
+        codes += [one for one in code.co_consts if type(one) is CodeType]
+    return codes
 
 
 def without_magics(text: str) -> str:

@@ -9,10 +9,11 @@ from typing import Any
 
 from ..evaluate import Evaluator
 from ..kinds import attributes, class_members, class_name, is_a, kind_of, mro_of
-from ..sources import file_source, is_user_file
+from ..sources import file_source, is_user_file, read_source
 from .registry import inspector
 
 MOST_NAMES = 20_000
+MOST_MODULES = 200
 
 
 @inspector
@@ -43,5 +44,18 @@ def attribute_names(value: Any) -> list[str]:
 @inspector
 def module_source(module: str) -> dict[str, Any] | None:
     """An imported module of the user's own, as protocol.evidence.Source."""
+    file = _own_file(module)
+    return file_source(file) if file else None
+
+
+@inspector
+def modules_mentioning(function: str) -> list[str]:
+    """The imported modules of the user's own that have this name in their text."""
+    files = ((module, _own_file(module)) for module in list(sys.modules))
+    own = islice(((module, file) for module, file in files if file), MOST_MODULES)
+    return [module for module, file in own if function in read_source(file)]
+
+
+def _own_file(module: str) -> str:
     file = attributes(sys.modules.get(module)).get("__file__")
-    return file_source(file) if type(file) is str and file.endswith(".py") and is_user_file(file) else None
+    return file if type(file) is str and file.endswith(".py") and is_user_file(file) else ""

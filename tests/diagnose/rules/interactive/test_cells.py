@@ -21,4 +21,18 @@ test_programs = programs(
         cells=("class Box:\n    pass", "box = Box()", "class Box:\n    def area(self):\n        return 1"),
         says=("`box = Box()`",),
     ),
+    Program(
+        "function_edited_since_import",
+        "tools.half(1)",
+        cells=("import tools", "tools.half.__code__ = tools.half.__code__.replace(co_consts=(0, 0))"),  # as if edited
+        files={"tools.py": "def half(x):\n    return x / 2.0\n"},
+        says=("`tools.py` has changed", "Restart"),
+    ),
+    Program(
+        "parameters_edited_since_definition",
+        "tools.half(1)",
+        cells=("import tools", "tools.half.__defaults__ = None"),  # as if the default had been added since
+        files={"tools.py": "def half(x, by=2):\n    return x / by\n"},
+        says=("`x, by=2`",),
+    ),
 )

@@ -93,4 +93,15 @@ test_programs = programs(
         """,
         says=("unravel_index",),
     ),
+    Program(
+        "array_axes_are_swapped",
+        """
+        import numpy as np
+        names, weights = ["a", "b"], np.array([[3, 4]])
+        for i in range(len(names)):
+            print(names[i], weights[i])
+        """,
+        says=("`weights[0, i]`",),
+        prints="a 3\nb 4",
+    ),
 )

@@ -86,4 +86,16 @@ test_programs = programs(
         """,
         says=("4 values", "5 values", "line 3"),
     ),
+    Program(
+        "only_one_was_filtered",
+        """
+        import matplotlib.pyplot as plt
+        import pandas as pd
+        df = pd.DataFrame({"t": [1, 20, 30], "n": [5, 6, 8]})
+        warm = df[df["t"] > 15]
+        print(plt.scatter(warm["t"], df["n"]).get_offsets().sum())
+        """,
+        says=('`warm["n"]`',),
+        prints="64.0",
+    ),
 )

@@ -59,4 +59,20 @@ test_programs = programs(
         'df["n"] = df["mass"].astype(str)\nprint(df["n"].max(), df["n"].sum() / 3)',
         prints="300 108.0",
     ),
+    program(
+        "text_column_in_calculation", "gaps", 'print(df.groupby("zip").mean()["age"].sum())', "'name'", prints="59.0"
+    ),
+    program("text_column_in_calculation", "gaps", "print(len(df.mean()))", "'name'", "'dose'", choices=("2",)),
+    program(
+        "stray_text_in_number_column",
+        "",
+        'df = pd.DataFrame({"n": ["1", "?"]})\nprint(df["n"].astype(int).sum())',
+        choices=("1",),
+    ),
+    program(
+        "numbers_written_with_commas",
+        "",
+        'df = pd.DataFrame({"n": ["1,200", None]})\nprint(df["n"].astype(int).sum())',
+        choices=("1200",),
+    ),
 )

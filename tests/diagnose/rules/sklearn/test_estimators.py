@@ -1,4 +1,4 @@
-from tests.diagnose.programs import programs
+from tests.diagnose.programs import Program, programs
 from tests.diagnose.rules.sklearn.lab import example
 
 test_programs = programs(
@@ -53,4 +53,14 @@ test_programs = programs(
     example("estimator_lacks_method", "m = DBSCAN().fit(X); print(len(m.predict(X)))", "fit_predict", prints="8"),
     example("estimator_lacks_method", "m = Ridge().fit(X, y); m.predict_proba(X)", "regressor"),
     example("not estimator_not_fitted", "m = Ridge().fit(X, y); m.labels_"),
+    Program(
+        "fitted_estimator_replaced",
+        "scaler = StandardScaler()\nprint(scaler.transform([[1], [3]]).sum())",
+        cells=(
+            "from sklearn.preprocessing import StandardScaler",
+            "scaler = StandardScaler()\nfitted = scaler.fit([[1], [3]])",
+        ),
+        says=("`fit_transform`",),
+        choices=("0.0",),
+    ),
 )

@@ -54,4 +54,6 @@ test_programs = programs(
         "astype(int)",
         prints="1.0",
     ),
+    example("parameter_of_wrong_type", 'print(len(train_test_split(df, test_size="25%")[1]))', "0.25", prints="2"),
+    example("parameter_out_of_range", 'train_test_split(df, test_size="half")', "test_size"),
 )

@@ -70,4 +70,10 @@ test_programs = programs(
         "'size'",
     ),
     example("missing_target_values", 'code = df["site"].map({"N": 0, "S": 1}); SVC().fit(X, code)', "lacks"),
+    example(
+        "missing_feature_values",
+        'df["next"] = df["mass"].shift(); Z = df[["mass", "next"]]; Z, held = train_test_split(Z, shuffle=False); '
+        "Z = StandardScaler().fit_transform(Z); KMeans(2).fit(Z)",
+        "Column `'next'`",
+    ),
 )

@@ -5,4 +5,9 @@ test_programs = programs(
     Program("count_is_a_float", "n = 4 / 2\nprint(list(range(n)))", says=("`//`",), prints="[0, 1]"),
     Program("range_of_a_list", "xs = [7]\nfor i in range(xs):\n    print(xs[i])", says=("range(len(xs))",), prints="7"),
     Program("nan_has_no_integer", "xs = [1.0, float('nan')]\nfor x in xs:\n    int(x)", says=("index 1",)),
+    Program(
+        "range_of_a_list",
+        "import pandas as pd\nnames = pd.Index(['a'])\nfor i in range(names):\n    print(names[i])",
+        prints="a",
+    ),
 )

@@ -66,6 +66,14 @@ def _moved(case: Case, wanted: Wanted, homes: list[str], choice: str = "") -> Fi
     )
 
 
+def _only_borrows(case: Case, module: str, wanted: Wanted) -> bool:
+    """Whether this module of the user's has the name only because it imports it, as any user of it does."""
+    tree = case.program.module(module)
+    if tree is None or case.program.source_of(tree).label == "__init__.py":
+        return False
+    return {one.how for one in case.bindings.in_scope(tree, wanted.name)} == {"imported"}
+
+
 def _misses(case: Case, wanted: Wanted) -> list[NearMiss]:
     return near_misses(wanted.name, case.inspect("module_members", module=wanted.owner) or [])
 
@@ -94,6 +102,7 @@ def member_is_in_another_module(case: Case) -> Finding | None:
             one[:-3].replace("/", ".") for one in case.inspect("paths_below", folder=".") or [] if one.endswith(".py")
         ]
         homes = [one for one in siblings[:40] if module_holding(case, f"{one}.{wanted.name}") == one]
+    homes = [one for one in homes if not _only_borrows(case, one, wanted)]
     usual = [one for one in homes if one in usual_homes(wanted.name) or one.endswith((".pyplot", ".functional"))]
     homes = [one for one in usual or homes if one != wanted.owner]
     # A masked-array or string version of a function is another function.

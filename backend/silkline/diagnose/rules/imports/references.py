@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from silkline.diagnose.case import Case
 from silkline.diagnose.edits import Edit
+from silkline.diagnose.program import SCOPES
 from silkline.diagnose.rules.imports.facts import Successor, member_successor, table
 
 Import = ast.Import | ast.ImportFrom
@@ -161,7 +162,7 @@ def redirected(case: Case, moves: list[tuple[Wanted, Successor]]) -> tuple[str, 
         )
         name = found.use if is_plain else member
         old = alias.asname or alias.name
-        is_taken = name != old and not is_plain and bool(case.bindings.anywhere(name)) and not found.call
+        is_taken = name != old and not is_plain and _is_taken(case, alias, name) and not found.call
         local = old if alias.asname or is_taken else name
         if module == "builtins":
             local = member
@@ -180,16 +181,28 @@ def redirected(case: Case, moves: list[tuple[Wanted, Successor]]) -> tuple[str, 
     return next(shown, first.removeprefix("builtins.")), [change, *edits]
 
 
+def _is_taken(case: Case, place: ast.AST, name: str) -> bool:
+    """What another file binds is in that module's own namespace."""
+    here = case.program.source_of(place)
+    sources = [case.program.source_of(one.target) for one in case.bindings.anywhere(name)]
+    return any(one is here or one.path is None or here.path is None for one in sources)
+
+
 def _uses(case: Case, alias: ast.alias) -> list[ast.expr]:
     source, text = case.program.source_of(alias).name, alias.asname or alias.name
     names = [one for one in case.program.nodes(source, ast.Name) if one.id == bound_name(alias)]
-    uses = [
-        one
-        for one in names
-        if isinstance(one.ctx, ast.Load) and any(binding.target is alias for binding in case.bindings.reaching(one))
-    ]
+    uses = [one for one in names if isinstance(one.ctx, ast.Load) and _means(case, one, alias)]
     chains = (one for use in uses for one in (use, *case.program.ancestors(use)))
     return [one for one in chains if isinstance(one, ast.Name | ast.Attribute) and ast.unparse(one) == text]
+
+
+def _means(case: Case, name: ast.Name, alias: ast.alias) -> bool:
+    home = case.program.scope(alias)
+    if case.program.scope(name) is home:
+        return any(binding.target is alias for binding in case.bindings.reaching(name))
+    # A function runs later, when the import that is failing now will have been made.
+    scopes = (one for one in case.program.ancestors(name) if isinstance(one, SCOPES))
+    return next((one for one in scopes if case.bindings.in_scope(one, name.id)), None) is home
 
 
 def still_wanted(case: Case) -> Wanted | None:

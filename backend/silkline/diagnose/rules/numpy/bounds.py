@@ -49,6 +49,13 @@ def _loop_range(case: Case, index: ast.expr) -> ast.Call | None:
     return next((one for one in loops if isinstance(one, ast.Call) and called_name(one) in ("range", "arange")), None)
 
 
+def _indexes_another(case: Case, found: Overrun, counter: ast.Name) -> bool:
+    """Whether the counter also goes through something longer, of which a shorter loop would leave a part out."""
+    loop = case.program.enclosing(counter, ast.For) or case.program.statement(counter)
+    items = [one for one in ast.walk(loop) if isinstance(one, ast.Subscript) and ast.unparse(one.slice) == counter.id]
+    return any((value := case.value(one.value)) and (value.length or 0) > found.size for one in items)
+
+
 @array_rule("IndexError", OUTSIDE)
 def array_axes_are_swapped(case: Case) -> Finding | None:
     """A row number used as the column, or a loop over the wrong axis's length."""
@@ -67,13 +74,18 @@ def array_axes_are_swapped(case: Case) -> Finding | None:
         if len(parts) > 1 and (is_crossed or not other)
         else []
     )
+    remedy, needs_all = "swap the two", _indexes_another(case, found, found.index)
+    if len(parts) == 1 and (needs_all or shape[0] == 1):
+        column = f"{case.edit.operand(found.node.value)}[{'0' if shape[0] == 1 else ':'}, {found.index.id}]"
+        remedy, repairs = f"write {code(column)}", [Repair("Take the column", case.edit.replace(found.node, column))]
     if not is_crossed:
-        repairs.append(Repair("Loop over this axis", case.edit.replace(loop.args[-1], bound)))
+        choice = "The loop then makes fewer passes." * (needs_all or shape[found.axis] == 1)
+        repairs.append(Repair("Loop over this axis", case.edit.replace(loop.args[-1], bound), choice=choice))
     return Finding(
         f"{case.quote(found.index)} counts the {'columns' if found.axis == 0 else 'rows'} but is used for the "
         f"{'rows' if found.axis == 0 else 'columns'}",
         f"{found.words(case)} {case.quote(loop)} on {case.where(loop)} runs over the other axis. An index is "
-        f"`[row, column]`: swap the two, or loop up to {code(bound)}.",
+        f"`[row, column]`: {remedy}, or loop up to {code(bound)}.",
         repairs,
         origin=loop,
     )

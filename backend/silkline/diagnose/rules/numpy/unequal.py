@@ -132,6 +132,9 @@ def only_one_was_filtered(case: Case, pair: Pair) -> Finding | None:
             return pair.finding(case, f"{case.quote(one)} leaves out one value", why, one, _cut(case, pair.long, cut))
         if is_mask or is_slice:
             same = f"{case.edit.operand(pair.long)}[{case.program.text(one.slice)}]"
+            remedy = f"Apply the same {'mask' if is_mask else 'slice'} to both"
+            if column := _column_of_the_selection(case, pair, one):
+                same, remedy = column, "Take both columns from the same table"
             fits = shape_of(case, same) == (pair.lengths[0], *pair.long_shape[1:])
             is_open = is_slice or isinstance(case.node, ast.BinOp | ast.Subscript)
             repair = Repair("Select the same values", case.edit.replace(pair.long, same), choice=WHICH_VALUES * is_open)
@@ -139,12 +142,21 @@ def only_one_was_filtered(case: Case, pair: Pair) -> Finding | None:
                 case,
                 f"{case.quote(pair.short)} was {'filtered' if is_mask else 'sliced'}, but {case.quote(pair.long)} "
                 "was not",
-                f"{case.quote(one)} on {case.where(one)} keeps only some values. Apply the same "
-                f"{'mask' if is_mask else 'slice'} to both{f': {code(same)}' if fits else ''}.",
+                f"{case.quote(one)} on {case.where(one)} keeps only some values. "
+                f"{remedy}{f': {code(same)}' if fits else ''}.",
                 one,
                 *[repair] * fits,
             )
     return None
+
+
+def _column_of_the_selection(case: Case, pair: Pair, selection: ast.Subscript) -> str:
+    """`warm["b"]` for `df["b"]`, beside `warm["a"]` after `warm = df[mask]`. Else empty."""
+    match pair.short, pair.long:
+        case ast.Subscript(value=part), ast.Subscript(value=whole, slice=ast.Constant(value=str()) as name):
+            if case.origins.maker(part) is selection and ast.unparse(whole) == ast.unparse(selection.value):
+                return f"{case.edit.operand(part)}[{case.program.text(name)}]"
+    return ""
 
 
 @pair_rule()

@@ -51,7 +51,9 @@ def missing_column(case: Case) -> Missing | None:
         node = case.failing(ast.Attribute)
         table = owner(case, node.value) if node and case.match(r"^'DataFrame(GroupBy)?' object has no") else None
         return Missing(table, node.attr, node) if node and table and table.is_frame else None
-    if case.error.type == "ValueError" and not case.match("Could not interpret|not the name of a column"):
+    if "ValueError" in (case.error.type, *case.error.bases) and not case.match(
+        "Could not interpret|not the name of a column"
+    ):
         return None
     for table, key in _requests(case):
         absent = [one for one in labels(case, key) if isinstance(one, str | int) and one not in table.columns]

@@ -27,6 +27,7 @@ from silkline.diagnose.rules.pandas.tables import (
     source_words,
     step,
 )  # fmt: skip
+from silkline.diagnose.rules.types.facts import rewrite, written
 from silkline.diagnose.wording import code, shown
 from silkline.protocol.values import Label
 
@@ -76,6 +77,28 @@ def text_columns(case: Case) -> list[TextColumn]:
         return []
     return [TextColumn(table, odd) for table, columns in _operands(case) for odd in table.odd("text", columns)
             if is_text(odd.dtype) and odd.texts]  # fmt: skip
+
+
+def _meant_as_numbers(case: Case) -> list[TextColumn]:
+    """None in a calculation on a whole table with words in it, which would fail even with all these mended."""
+    found = text_columns(case)
+    return [] if called_name(case.call) in NUMERIC_ONLY and _word_columns(found) else found
+
+
+def _word_columns(columns: list[TextColumn]) -> list[TextColumn]:
+    words = [one for one in columns if one.table.is_frame and not one.odd.numbers]
+    return [one for one in words if one.odd.notation in ("", "date")]
+
+
+def _keeping_gaps(case: Case, repair: Repair) -> Repair:
+    """For a column that has gaps once it is numeric, and would then fail again in the same `astype(int)`."""
+    dtype = argument(case.call, 0, "dtype") if case.call and called_name(case.call) == "astype" else None
+    if dtype is None or ast.unparse(dtype).strip("'") not in ("int", "int64"):
+        return repair
+    if any(edit.start <= case.program.extent(dtype)[1] < edit.end for edit in repair.edits):
+        return repair
+    choice = f'{repair.choice} A plain `int` cannot hold missing values, so the column becomes `"Int64"`.'.strip()
+    return Repair(repair.title, *repair.edits, case.edit.set_value(dtype, "Int64"), choice=choice)
 
 
 def _operands(case: Case) -> list[tuple[Data, list[Label] | None]]:
@@ -142,7 +165,7 @@ def number_column_joined_to_text(case: Case) -> Finding | None:
 @rule(*TEXT_ERRORS, library="pandas")
 def numbers_written_with_commas(case: Case) -> Finding | None:
     """Numbers with a decimal comma or a thousands separator, which were read as text."""
-    found = next((one for one in text_columns(case) if one.odd.notation in ("thousands", "decimal_comma")), None)
+    found = next((one for one in _meant_as_numbers(case) if one.odd.notation in ("thousands", "decimal_comma")), None)
     if found is None:
         return None
     is_decimal, reader = found.odd.notation == "decimal_comma", found.reader
@@ -159,7 +182,7 @@ def numbers_written_with_commas(case: Case) -> Finding | None:
     return Finding(
         f"{found.title} is text, because its numbers have {meaning}",
         f"It has {found.odd.words}. {found.provenance}. {remedy}.",
-        [repair],
+        [_keeping_gaps(case, repair) if not is_decimal and found.table.odd("missing", [found.odd.column]) else repair],
         origin=found.source,
     )
 
@@ -167,7 +190,7 @@ def numbers_written_with_commas(case: Case) -> Finding | None:
 @rule(*TEXT_ERRORS, library="pandas")
 def numbers_written_with_units(case: Case) -> Finding | None:
     """Numbers with a unit, a currency sign or `%`, which make the column text."""
-    columns = (one for one in text_columns(case) if one.odd.notation == "unit")
+    columns = (one for one in _meant_as_numbers(case) if one.odd.notation == "unit")
     if (found := next(columns, None)) is None:
         return None
     strip = r'.str.replace(r"[^\d.-]", "", regex=True)'
@@ -183,7 +206,7 @@ def numbers_written_with_units(case: Case) -> Finding | None:
 @rule(*TEXT_ERRORS, library="pandas")
 def stray_text_in_number_column(case: Case) -> Finding | None:
     """A few cells such as `n.d.` or `?` that turn a column of numbers into text."""
-    columns = (one for one in text_columns(case) if one.odd.count and one.odd.numbers and not one.odd.notation)
+    columns = (one for one in _meant_as_numbers(case) if one.odd.count and one.odd.numbers and not one.odd.notation)
     if (found := next(columns, None)) is None or _joins_text(case):
         return None
     odd, reader = found.odd, found.reader
@@ -198,7 +221,7 @@ def stray_text_in_number_column(case: Case) -> Finding | None:
         f"{found.title} holds text, not numbers",
         f"It has {odd.words}. {found.provenance}, and one such cell makes the whole column non-numeric. "
         f"Correct the data, or mark such cells as missing with {remedy}.",
-        repairs,
+        [_keeping_gaps(case, one) for one in repairs],
         origin=found.source,
         exhibits=[odd.exhibit],
     )
@@ -207,7 +230,7 @@ def stray_text_in_number_column(case: Case) -> Finding | None:
 @rule(*TEXT_ERRORS, library="pandas")
 def numbers_stored_as_text(case: Case) -> Finding | None:
     """A column of numbers that are all stored as text."""
-    found = next((one for one in text_columns(case) if not one.odd.count), None)
+    found = next((one for one in _meant_as_numbers(case) if not one.odd.count), None)
     if found is None or _joins_text(case):
         return None
     cell = str(found.odd.examples[0].cell)
@@ -227,22 +250,28 @@ def _truncates(case: Case) -> bool:
 @rule(*TEXT_ERRORS, library="pandas")
 def text_column_in_calculation(case: Case) -> Finding | None:
     """A calculation on a whole table that includes columns of words."""
-    found = [one for one in text_columns(case) if one.table.is_frame and not one.odd.numbers]
-    if not found or any(one.odd.notation not in ("", "date") for one in found):
+    if not (found := _word_columns(text_columns(case))):
         return None
     table, call = found[0].table, case.call
+    cell = found[0].odd.examples[0].cell
+    headline = (
+        f"The calculation includes the text column{'s' * (len(found) > 1)} {names([one.odd.column for one in found])}"
+    )
+    facts = f"{found[0].title} holds strings such as {shown(cell)}, which are not numbers."
+    if early := _selected_first(case, table):
+        return Finding(headline, f"{facts} Pick the column before you calculate: {written(early)}.", [early])
+    if others := [one.odd.column for one in text_columns(case) if one not in found]:
+        facts += f" The numbers in {names(others, 3)} are stored as text too, and need converting if you want them."
     is_window = step(case, table.node, "rolling", "ewm", "expanding") and table.frame
     if call and receiver(call) and called_name(call) in NUMERIC_ONLY:
         remedy, repairs = "pass `numeric_only=True`", [case.edit.set_keyword(call, "numeric_only", "True")]
     else:
         remedy = 'use `.select_dtypes("number")`'
         repairs = [case.edit.append(table.node, '.select_dtypes("number")')] * (not table.frame)
-    is_sure = called_name(call) in NUMERIC_ONLY and not is_window and not _overlooks(case, found)
-    cell = found[0].odd.examples[0].cell
+    is_sure = called_name(call) in NUMERIC_ONLY and not is_window and not others
     return Finding(
-        f"The calculation includes the text column{'s' * (len(found) > 1)} {names([one.odd.column for one in found])}",
-        f"{found[0].title} holds strings such as {shown(cell)}, which are not numbers. "
-        f"Select the numeric columns first, or {remedy}.",
+        headline,
+        f"{facts} Select the numeric columns first, or {remedy}.",
         [
             Repair("Use only the numeric columns", one, choice="Text columns are left out." * (not is_sure))
             for one in repairs
@@ -250,9 +279,17 @@ def text_column_in_calculation(case: Case) -> Finding | None:
     )
 
 
-def _overlooks(case: Case, words: list[TextColumn]) -> bool:
-    """Whether leaving out text would also leave out a column that is meant to be numeric."""
-    return len(text_columns(case)) > len(words)
+def _selected_first(case: Case, table: Data) -> Repair | None:
+    """`groups["mass"].mean()` for `groups.mean()["mass"]`."""
+    call, whole = case.call, receiver(case.call)
+    picked = case.program.parent(call) if call and called_name(call) in NUMERIC_ONLY else None
+    if not (call and whole and isinstance(picked, ast.Subscript) and picked.value is call) or arguments(call):
+        return None
+    wanted = labels(case, picked.slice)
+    is_numeric = wanted and all(one in table.columns and is_number(table.dtype_of(one)) for one in wanted)
+    if not is_numeric or called_name(call) in ("corr", "cov"):  # these compare it with every other column
+        return None
+    return rewrite(case, picked, f"{case.edit.operand(whole)}[{case.program.text(picked.slice)}].{called_name(call)}()")
 
 
 @rule(*TEXT_ERRORS, library="pandas", broad=True)

@@ -128,12 +128,22 @@ def fitted_estimator_replaced(case: Case) -> Finding | None:
     is_other = not isinstance(owner, ast.Call) and ast.unparse(owner) != ast.unparse(node)
     is_clear = len(twins) == 1 and model.transforms and ast.dump(made) == ast.dump(case.origins.maker(owner))
     choice = "" if is_clear else "You may have meant to fit this one as well."
+    remedy = (
+        f"{f'Use {case.quote(owner)}' if is_other else 'Keep the fitted one and reuse it'}, or call `fit` on this one."
+    )
+    repairs = [
+        Repair("Use the fitted one", case.edit.replace(node, case.program.text(owner)), choice=choice)
+    ] * is_other
+    if not is_other and case.program.source_of(fit) is not case.program.source_of(made):
+        # Running a cell again has put the new one in its place, so the fitted one is gone.
+        remedy, repairs = _how_to_fit(case, node)
+        for repair in repairs:
+            repair.choice = "It is fitted afresh. Check that this is the training data."
     return Finding(
         f"{case.quote(node)} is a new {model.name} that was never fitted",
         f"It is created on {case.where(made)}, and knows nothing of the fit on {case.where(fit)}, which was made on "
-        f"another object. {f'Use {case.quote(owner)}' if is_other else 'Keep the fitted one and reuse it'}, or call "
-        "`fit` on this one.",
-        [Repair("Use the fitted one", case.edit.replace(node, case.program.text(owner)), choice=choice)] * is_other,
+        f"another object. {remedy}",
+        repairs,
         made,
     )
 
@@ -144,7 +154,18 @@ def estimator_not_fitted(case: Case) -> Finding | None:
     node, model = _unfitted(case) or (None, None)
     if not (node and model):
         return None
-    made, fit, name = case.origins.maker(node), _fit_of(case, node), case.program.text(node)
+    made, (remedy, repairs) = case.origins.maker(node), _how_to_fit(case, node)
+    return Finding(
+        f"{case.quote(node)} has not been fitted",
+        f"The {model.name} is created on {case.where(made)}, but has learnt nothing, because `fit` was never called "
+        f"before this point. {remedy}",
+        repairs,
+        made,
+    )
+
+
+def _how_to_fit(case: Case, node: ast.expr) -> tuple[str, list[Repair]]:
+    fit, name = _fit_of(case, node), case.program.text(node)
     remedy, repairs = f"Call {code(f'{name}.fit(…)')} with the training data first.", []
     split = next(
         (one for one in reversed(case.program.calls_to("train_test_split")) if precedes(case, one, node)), None
@@ -164,13 +185,7 @@ def estimator_not_fitted(case: Case) -> Finding | None:
         remedy = f"Call {code(line)} first."
         choice = "" if part and part.call is split else "It assumes that this is the training data."
         repairs = [Repair("Fit it first", case.edit.insert_before(node, line), choice=choice)]
-    return Finding(
-        f"{code(name)} has not been fitted",
-        f"The {model.name} is created on {case.where(made)}, but has learnt nothing, because `fit` was never called "
-        f"before this point. {remedy}",
-        repairs,
-        made,
-    )
+    return remedy, repairs
 
 
 def _lacking(case: Case) -> tuple[ast.Attribute, Estimator] | None:

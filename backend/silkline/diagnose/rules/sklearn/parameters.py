@@ -54,7 +54,7 @@ def parameter_of_wrong_type(use: Use) -> Finding | None:
     meant: object = value
     if isinstance(value, str):
         with suppress(ValueError, SyntaxError):
-            meant = ast.literal_eval(value.capitalize())
+            meant = float(value[:-1]) / 100 if value.endswith("%") else ast.literal_eval(value.capitalize())
         if isinstance(meant, str) or (meant is None and "None" not in allowed):
             return None
     elif isinstance(value, float) and value >= 1 and "an int" in allowed and not name.endswith("t_size"):

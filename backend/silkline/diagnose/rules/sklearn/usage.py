@@ -158,6 +158,8 @@ class Data:
                     self.case.origins.maker(owner)
                 ).endswith("Scaler"):
                     data = Data(self.case, node)
+                case maker if maker is not data.node:  # the name may have been reused for the array
+                    data = Data(self.case, maker)
                 case _:
                     break
             if data.columns:

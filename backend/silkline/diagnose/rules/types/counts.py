@@ -106,7 +106,7 @@ def range_of_a_list(case: Case) -> Finding | None:
         (
             one
             for one in parts(case)
-            if kind_at(case, one) in ("list", "tuple", "dict", "array", "frame", "series", "str")
+            if kind_at(case, one) in ("list", "tuple", "dict", "array", "frame", "series", "index", "str")
             and not number_type(case.constant(one) or case.constant(case.origins.maker(one)))
         ),
         None,

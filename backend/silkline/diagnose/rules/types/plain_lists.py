@@ -3,9 +3,10 @@
 import ast
 import re
 
+from silkline.diagnose.callers import other_calls
 from silkline.diagnose.calls import called_name
 from silkline.diagnose.case import Case
-from silkline.diagnose.findings import Finding, rule
+from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import position
 from silkline.diagnose.provenance import origin_of
 from silkline.diagnose.rules.types.facts import (
@@ -46,7 +47,7 @@ def arithmetic_inside_len(case: Case) -> Finding | None:
     )
 
 
-def _item_by_item(case: Case, node: ast.expr) -> str:
+def _item_by_item(case: Case, node: ast.expr, items: ast.expr) -> str:
     """The whole formula around the failing operator, as a comprehension over the lists in it."""
     formula = _formula(case, node)
     terms = [formula]
@@ -54,7 +55,8 @@ def _item_by_item(case: Case, node: ast.expr) -> str:
         terms += [
             part for part in ast.iter_child_nodes(one) if isinstance(one, _FORMULAS) and isinstance(part, ast.expr)
         ]
-    lists = [one for one in terms if not isinstance(one, _FORMULAS) and kind_at(case, one) in _PLAIN_LISTS]
+    leaves = [one for one in terms if not isinstance(one, _FORMULAS)]
+    lists = [one for one in leaves if one is items or kind_at(case, one) in _PLAIN_LISTS]
     texts = list(dict.fromkeys(map(case.program.text, sorted(lists, key=position))))
     names = ["item"] if len(texts) == 1 else [f"item{number}" for number in range(1, len(texts) + 1)]
     text, start = case.program.text(formula), case.program.extent(formula)[1]
@@ -62,6 +64,14 @@ def _item_by_item(case: Case, node: ast.expr) -> str:
         _, left, right = case.program.extent(one)
         text = text[: left - start] + names[texts.index(case.program.text(one))] + text[right - start :]
     return f"[{text} for {', '.join(names)} in {texts[0] if len(texts) == 1 else 'zip(' + ', '.join(texts) + ')'}]"
+
+
+def _passed_to_shared_function(case: Case, items: ast.expr) -> tuple[ast.Call, ast.expr] | None:
+    """The call and its argument, where rewriting the function for lists would break its other callers."""
+    binding = case.origins.binding(items)
+    given = case.origins.trail(items)[1:2] if binding and binding.how == "parameter" else []
+    call = case.program.enclosing(given[0], ast.Call) if given else None
+    return (call, given[0]) if call and other_calls(case, call) else None
 
 
 def _formula(case: Case, node: ast.expr) -> ast.expr:
@@ -87,9 +97,20 @@ def plain_list_used_as_an_array(case: Case) -> Finding | None:
     if loop and ast.unparse(loop.iter) == name and isinstance(loop.target, ast.Name) and not both:
         repairs = [rewrite(case, items, loop.target.id)]
         remedy = f"Use the loop's item, {written(repairs[0])}."
+    elif not both and (passed := _passed_to_shared_function(case, items)):
+        call, given = passed
+        array = case.edit.wrap(given, "np.array"), *case.importing(given, "import numpy as np")
+        repairs = [Repair("Pass a NumPy array", *array, choice="One item may be meant, and not the whole list.")]
+        return Finding(
+            f"{case.quote(call.func)} takes one number or an array, but is given a plain {kind_at(case, items)}",
+            f"{case.quote(call)} on {case.where(call)} passes it. {portrait(case, given)} Pass one of its items, or "
+            f"{code(f'np.array({case.program.text(given)})')} to get a result for each.",
+            repairs,
+            origin=given,
+        )
     elif isinstance(node, ast.expr):
         formula, is_array_code = _formula(case, node), bool(case.bindings.reaching(items, "np"))
-        each = rewrite(case, formula, _item_by_item(case, node))
+        each = rewrite(case, formula, _item_by_item(case, node, items))
         repairs = [as_array] if is_array_code else [each] * (items in ast.walk(formula))
         remedy += f" Or use {written(each)}." * (items in ast.walk(formula))
         lengths = {one.length for one in (value, case.value(other)) if one and one.length is not None}
@@ -97,7 +118,7 @@ def plain_list_used_as_an_array(case: Case) -> Finding | None:
         is_open = isinstance(node, ast.Compare) or may_append or loop or len(lengths) > 1 or lengths == {1}
         for repair in repairs if is_open or called_name(items) in ("min", "max") else ():
             repair.choice = "One item, or the list as a whole, may be meant instead."
-    remedy += f" To add an item, use {code(name + '.append(...)')}." * (sign == "+")
+    remedy += f" To add an item, use {code(name + '.append(...)')}." * (sign == "+" and items is found[0])
     return Finding(
         f"{code(sign)} does not work item by item on a plain {kind_at(case, items) or 'list'}",
         f"{portrait(case, items)} {remedy}",

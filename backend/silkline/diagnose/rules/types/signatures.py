@@ -3,6 +3,7 @@
 import ast
 import re
 
+from silkline.diagnose.callers import same_fault_elsewhere
 from silkline.diagnose.calls import arguments, called_name, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
@@ -151,6 +152,9 @@ def argument_missing(case: Case) -> Finding | None:
         text in names and names.index(text) != place for place, text in enumerate(map(ast.unparse, call.args))
     )
     hint = " There is a variable of that name to pass." if edits else ""
+    hint += same_fault_elsewhere(
+        case, call, lambda other: not set(missing) <= {*names[: len(other.args)], *(one.arg for one in other.keywords)}
+    )
     return Finding(
         f"The call gives no value for {listing([code(one) for one in missing])}",
         f"{signature(case, call)} {case.quote(call)} passes {count(len(call.args) + len(call.keywords), 'argument')}. "
@@ -199,9 +203,15 @@ def too_many_arguments(case: Case) -> Finding | None:
             Repair("Name the arguments", *edits, choice="" if is_clear else "It may be meant for another parameter.")
         ]
         remedy = f"From {code(named[0])} on they are keyword-only, and must be named: {code(', '.join(texts))}."
+    takes = {one.name for one in known}
+
+    def is_unfit(other: ast.Call) -> bool:
+        is_open = any(one.kind == "var_keyword" for one in known)
+        return len(other.args) > len(positional) or not (is_open or {one.arg for one in other.keywords} <= takes)
+
     return Finding(
         f"There is no place for {listing([case.quote(one) for one in extra])} in this call",
-        f"{signature(case, call)} {remedy}",
+        f"{signature(case, call)} {remedy}{same_fault_elsewhere(case, call, is_unfit)}",
         repairs,
         origin=case.origins.definition(call.func),
         confidence="likely",

@@ -6,7 +6,7 @@ from silkline.diagnose.calls import argument, called_name, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import position
-from silkline.diagnose.provenance import came_from, loop_of, origin_of
+from silkline.diagnose.provenance import appended_item, came_from, loop_of, origin_of
 from silkline.diagnose.rules.types.facts import (
     NUMBERS,
     kind_at,
@@ -58,6 +58,8 @@ def as_number(case: Case, text: ast.expr, convert: str) -> list[Repair]:
     """Converts it where the variable was set, so that every use gets the number; else where it is used."""
     binding = case.origins.binding(text)
     made = binding.value if binding and binding.how == "assigned" and isinstance(text, ast.Name) else None
+    if item := appended_item(case, text):
+        return [wrapped(case, item, convert), wrapped(case, text, convert)]
     if isinstance(text, ast.Constant) or isinstance(made, ast.Constant):
         literal = made or text
         number = str(case.constant(literal)).strip()
@@ -128,12 +130,14 @@ def number_kept_as_text(case: Case) -> Finding | None:
         repairs = []  # its digits were joined, not added
     if case.value(texts[0]) is None and found and isinstance(found[1], ast.Add) and called_name(texts[0]) != "input":
         return None
+    item = appended_item(case, texts[0])
+    place = f"as it is added on {case.where(item)}, " if item else ""
     return Finding(
         f"{case.quote(texts[0])} is a string, not a number",
-        f"{portrait(case, texts[0])}{_why_text(case, texts[0])} Convert it with "
-        f"{code(f'{converts[0]}({case.program.text(texts[0])})')}.",
+        f"{portrait(case, texts[0])}{_why_text(case, texts[0])} Convert it {place}with "
+        f"{code(f'{converts[0]}({case.program.text(item or texts[0])})')}.",
         repairs,
-        origin=origin_of(case, texts[0]),
+        origin=item or origin_of(case, texts[0]),
     )
 
 
@@ -157,11 +161,16 @@ def value_joined_to_text(case: Case) -> Finding | None:
     ):
         return None
     is_total = isinstance(case.node, ast.AugAssign) and other is found[0]
-    if is_total or (
-        not is_message
-        and other_kind in NUMBERS
-        and _varies_in_a_loop(case, text)
-        and not _varies_in_a_loop(case, other)
+    is_in_formula = isinstance(getattr(case.program.parent(case.node or text), "op", None), ast.Sub | ast.Div | ast.Pow)
+    if (
+        is_total
+        or (is_in_formula and other_kind in NUMBERS and not is_message)
+        or (
+            not is_message
+            and other_kind in NUMBERS
+            and _varies_in_a_loop(case, text)
+            and not _varies_in_a_loop(case, other)
+        )
     ):
         return None
     repair = wrapped(case, other, "str")
@@ -187,10 +196,11 @@ def value_joined_to_text(case: Case) -> Finding | None:
         and kind_at(case, outer.right) in NUMBERS
     ):
         repair.choice = "The numbers may be meant to be added first."
+    is_number = case.value(other) is None and sides(case, ("str",), NUMBERS)
+    facts = f"It gives a number.{came_from(case, other)}" if is_number else portrait(case, other)
     return Finding(
         f"{case.quote(other)} is not text, so `+` cannot join it to text",
-        f"{portrait(case, other)} Write {written(repair)}, or put {code('{' + case.program.text(other) + '}')} in "
-        f"an f-string.",
+        f"{facts} Write {written(repair)}, or put {code('{' + case.program.text(other) + '}')} in an f-string.",
         [repair],
     )
 

@@ -150,7 +150,8 @@ def function_returns_other_count(case: Case, found: Unpacking) -> Finding | None
     function = case.origins.definition(call.func) if call and not found.is_loop else None
     returns = case.origins.returns(function) if isinstance(function, ast.FunctionDef) else []
     names = [ast.unparse(one) for one in found.names.elts]
-    odd = next((one.value for one in returns if one.value and len(getattr(one.value, "elts", "x")) != len(names)), None)
+    values = [_packed(case, one.value) for one in returns if one.value]
+    odd = next((one for one in values if len(getattr(one, "elts", "x")) != len(names)), None)
     if function is None or odd is None or not (isinstance(odd, ast.Tuple) or case.error.type == "TypeError"):
         return None
     given = [ast.unparse(one) for one in getattr(odd, "elts", [odd])]
@@ -167,11 +168,18 @@ def function_returns_other_count(case: Case, found: Unpacking) -> Finding | None
         ]
     return Finding(
         f"{code(function.name)} returns {count(len(given), 'value')}, but there are {len(names)} names",
-        f"On {case.where(odd)} it returns {case.quote(odd)}, which cannot be unpacked into {case.quote(found.names)}. "
-        "Give one name to each value, with `_` for any that you do not need, or change what it returns.",
+        f"It returns {case.quote(odd)}, from {case.where(odd)}, which cannot be unpacked into "
+        f"{case.quote(found.names)}. Give one name to each value, with `_` for any that you do not need, or change "
+        "what it returns.",
         repairs,
         origin=odd,
     )
+
+
+def _packed(case: Case, returned: ast.expr) -> ast.expr:
+    """`(low, high)` for `best`, after `best = (low, high)`."""
+    maker = case.origins.maker(returned)
+    return maker if isinstance(maker, ast.Tuple) else returned
 
 
 @rule("ValueError", "TypeError", broad=True)
