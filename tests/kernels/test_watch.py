@@ -54,7 +54,9 @@ async def test_a_timed_cell_is_seen_like_any_other(console, watched):
     assert inner.source == evidence.run.passage.source and evidence.sources[inner.source].text == code
 
     await console.run("%%time\nearlier()")
-    assert [frame.is_user for frame in (await watched.next()).evidence.error.frames] == [True, False]
+    evidence = (await watched.next()).evidence
+    texts = [evidence.sources[frame.source].text for frame in evidence.error.frames]
+    assert texts == ["earlier()\n", "def earlier(): [][1]\n"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import linecache
 import os
 import time
 from collections.abc import Iterator
-from types import TracebackType
+from types import FrameType, TracebackType
 from typing import Any
 
 from . import environment
@@ -18,8 +18,8 @@ from .failures import Failure, Link, is_user_frame
 from .kinds import base_names, kind_of
 from .privacy import mask, notice_secrets
 from .profiles import profile
-from .shell import Shell
-from .sources import NodeFinder, is_user_file
+from .shell import Shell, earlier_timed_cell
+from .sources import NodeFinder, is_user_file, timed_cell_text
 from .summaries import plain, shorten
 
 LONGEST_MESSAGE = 10_000
@@ -109,7 +109,7 @@ class _Gathering:
         }
         if not frame["is_user"]:
             return {**frame, "code": linecache.getline(code.co_filename, line).strip()}
-        source, lines, finder = self._file(code.co_filename)
+        source, lines, finder = self._file(entry.tb_frame)
         frame.update(source=source["name"], code="".join(lines[line - 1 : line]).strip())
         node: Any = finder.running(entry)
         if node is not None and hasattr(node, "lineno"):
@@ -120,13 +120,16 @@ class _Gathering:
             frame["values"] = self._values(evaluator_at(entry, error), node)
         return frame
 
-    def _file(self, filename: str) -> tuple[dict[str, Any], list[str], NodeFinder]:
-        if filename not in self._files:
-            source = self._shell.source(filename)
+    def _file(self, frame: FrameType) -> tuple[dict[str, Any], list[str], NodeFinder]:
+        filename = frame.f_code.co_filename
+        cell = earlier_timed_cell(frame.f_code) if timed_cell_text(frame) is None else None
+        key = cell["name"] if cell else filename
+        if key not in self._files:
+            source = cell or self._shell.source(filename)
             self._sources[source["name"]] = source
             finder = NodeFinder(filename, source["text"])
-            self._files[filename] = source, source["text"].split("\n"), finder
-        return self._files[filename]
+            self._files[key] = source, source["text"].split("\n"), finder
+        return self._files[key]
 
     def _values(self, evaluator: Evaluator, node: ast.AST) -> dict[str, Any]:
         self._deadline = self._deadline or time.monotonic() + VALUES_SECONDS

@@ -6,6 +6,7 @@ from types import TracebackType
 from typing import NamedTuple
 
 from .kinds import is_a
+from .shell import earlier_timed_cell
 from .sources import is_user_file, timed_cell_text
 
 MOST_RELATED = 12
@@ -52,7 +53,8 @@ class Failure:
 
 
 def is_user_frame(entry: TracebackType) -> bool:
-    return is_user_file(entry.tb_frame.f_code.co_filename) or _is_timed(entry)
+    code = entry.tb_frame.f_code
+    return is_user_file(code.co_filename) or _is_timed(entry) or earlier_timed_cell(code) is not None
 
 
 def _is_timed(entry: TracebackType) -> bool:

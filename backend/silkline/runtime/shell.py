@@ -11,10 +11,10 @@ import time
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from traceback import walk_stack, walk_tb
-from types import TracebackType
+from types import CodeType, TracebackType
 from typing import Any, NamedTuple
 
-from .sources import file_source, is_user_file, read_source, timed_cell_text, with_plain_line_ends
+from .sources import compiled_codes, file_source, is_user_file, read_source, timed_cell_text, with_plain_line_ends
 
 LONGEST_HISTORY = 1000
 _RUN_MAGIC = re.compile(
@@ -54,8 +54,7 @@ class Shell:
     """The console that ran the failing code. Outside IPython it knows no cells."""
 
     def __init__(self, traceback: TracebackType | None) -> None:
-        module = sys.modules.get("IPython.core.interactiveshell")
-        self._ipython: Any = module.InteractiveShell._instance if module else None
+        self._ipython = _console()
         self._spyder = _spyder_run(traceback)
         self._timed = _timed_cell(traceback)
 
@@ -148,6 +147,24 @@ def _from_history(ipython: Any, number: int, text: str, typed: str, ran: _Ran | 
     if typed + "\n" != cell["text"]:
         cell["typed"] = with_plain_line_ends(typed)
     return cell
+
+
+def _console() -> Any:
+    module = sys.modules.get("IPython.core.interactiveshell")
+    return module.InteractiveShell._instance if module else None
+
+
+def earlier_timed_cell(code: CodeType) -> dict[str, Any] | None:
+    """The `%%time` cell that defined a function. IPython compiles them all under one name, so the code decides."""
+    is_function = code.co_filename.startswith("<timed ") and code.co_name != "<module>"
+    return _cell_holding(code, _console().execution_count) if is_function and _console() else None
+
+
+@lru_cache(maxsize=64)
+def _cell_holding(code: CodeType, count: int) -> dict[str, Any] | None:
+    """`count` keeps an answer from outliving the history that gave it."""
+    timed = (one for one in reversed(Shell(None)._cells) if one.get("typed", "").lstrip().startswith("%%time"))
+    return next((one for one in timed if code in compiled_codes(code.co_filename, one["text"])), None)
 
 
 def _cell(number: object, text: str) -> dict[str, Any]:
