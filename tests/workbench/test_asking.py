@@ -181,6 +181,7 @@ async def test_with_a_live_console(desk, server, tmp_path):
     server.say(f"```python\n{rewrites[2]}\n```")
     unasked = (await asker("Fix the error", False, attachments=[Attachment(kind="variable", name="wells")])).proposal
     assert unasked.check.status == "unchecked" and "TypeError" in asker.told() and "zebrafish" not in asker.told()
+    assert [one.tool for one in asker.seen(CallStarted)][-1] != "check"  # a check that was not made is no step
 
     text = desk.editor.buffers[file]
     current = CurrentFile(path=file, text=text, cursor=11, selection_start=0, selection_end=11)

@@ -23,7 +23,8 @@ from silkline.protocol.patches import Change
 
 MOST_RETRIES = 2
 FIX_PLAN = ["Read the error and its values", "Write a fix", "Check it in the sandbox"]
-CheckFix = Callable[[str, list[Change]], Awaitable[Check]]  # takes the error's card
+# Takes the error's card. None where the check waits for the user to ask.
+CheckFix = Callable[[str, list[Change]], Awaitable[Check] | None]
 _ACTIONS_THAT_EDIT = ("fix_error", "fix_code", "add_docstring")
 _ASKS_FOR_A_CHANGE = re.compile(r"\b(fix|repair|mend|correct|rewrite|refactor|change|update)\b", re.IGNORECASE)
 _VERDICTS = {"verified": "It failed before, and now runs to the end."}
@@ -141,11 +142,12 @@ class _Proposing:
         return proposal.model_copy(update={"changes": changes, "tests": amended.tests or proposal.tests})
 
     async def _checked(self, proposal: Proposal) -> Proposal:
-        if proposal.card is None:
+        checking = self._check(proposal.card, proposal.changes) if proposal.card else None
+        if checking is None:
             return proposal
         call_id = self._calls.start("check", "Checked the change in the sandbox")
         try:
-            check = await self._check(proposal.card, proposal.changes)
+            check = await checking
         except NotFound as error:  # the card was dismissed meanwhile
             check = Check(reason=error.problem.message)
         verdict = _VERDICTS.get(check.status, check.reason)

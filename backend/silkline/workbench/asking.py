@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Awaitable
 from contextlib import suppress
 
 from silkline.assist.agent import take_turn
@@ -9,7 +10,7 @@ from silkline.assist.edits.soundness import how_it_hides
 from silkline.protocol.agent import Emit, Turn, TurnResult
 from silkline.protocol.cards import Check
 from silkline.protocol.conversation import LanguageModel
-from silkline.protocol.errors import NeedsConsent, Refused, SilklineError
+from silkline.protocol.errors import NeedsConsent, NotFound, Refused, SilklineError
 from silkline.protocol.patches import Change
 from silkline.replay import Checker
 from silkline.replay.cells import as_inputs
@@ -26,11 +27,11 @@ async def ask(parts: Parts, model: LanguageModel, turn: Turn, emit: Emit) -> Tur
     turn = turn.model_copy(update={"card": card_of(parts, turn)})
     context = make_context(parts, turn.console, model.may_see_values, turn.card)
 
-    async def check(card: str, changes: list[Change]) -> Check:
-        evidence = parts.board.entry(card).evidence
+    def check_if_allowed(card: str, changes: list[Change]) -> Awaitable[Check] | None:
         # An error that the model came upon by itself is none that the user asked to have run again.
-        if card != turn.card and not may_check_unasked(parts.sandbox.layer, parts.settings.current, evidence):
-            return Check(reason="Your code is run again only when you ask for it.")
+        return check(card, changes) if card == turn.card or _has_standing_permission(parts, card) else None
+
+    async def check(card: str, changes: list[Change]) -> Check:
         placed = await _placed(parts, changes)
         in_same_sources = [one.source for one in placed] == [one.source for one in changes]
         try:  # a selection is run as the cell that it was
@@ -38,11 +39,19 @@ async def ask(parts: Parts, model: LanguageModel, turn: Turn, emit: Emit) -> Tur
         except (NeedsConsent, Refused) as refusal:
             return Check(reason=refusal.problem.message)
 
-    result = await take_turn(model, context, turn, emit, check)
+    result = await take_turn(model, context, turn, emit, check_if_allowed)
     if result.proposal:
         changes = await _placed(parts, result.proposal.changes)
         result.proposal = result.proposal.model_copy(update={"changes": changes})
     return result
+
+
+def _has_standing_permission(parts: Parts, card: str) -> bool:
+    try:
+        evidence = parts.board.entry(card).evidence
+    except NotFound:  # it was dismissed meanwhile
+        return False
+    return may_check_unasked(parts.sandbox.layer, parts.settings.current, evidence)
 
 
 def card_of(parts: Parts, turn: Turn) -> str | None:
