@@ -6,7 +6,7 @@ import os
 from typing import Any, cast
 
 from qtpy.QtCore import Qt, QUrl
-from qtpy.QtGui import QColor
+from qtpy.QtGui import QColor, QDesktopServices
 from qtpy.QtWebEngineWidgets import QWebEnginePage, QWebEngineProfile, QWebEngineSettings, QWebEngineView  # type: ignore[attr-defined]
 from qtpy.QtWidgets import QFileDialog
 from spyder.utils.palette import SpyderPalette  # type: ignore[import-untyped]
@@ -14,6 +14,16 @@ from spyder.utils.palette import SpyderPalette  # type: ignore[import-untyped]
 
 def origin(url: QUrl) -> tuple[str, str, int]:
     return url.scheme(), url.host(), url.port()
+
+
+class BrowserDoor(QWebEnginePage):
+    """Stands in for a new tab. It loads nothing, and hands a web address to the user's browser."""
+
+    def acceptNavigationRequest(self, url: QUrl, kind: QWebEnginePage.NavigationType, main_frame: bool) -> bool:
+        if url.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(url)
+        self.deleteLater()
+        return False
 
 
 class PanelPage(QWebEnginePage):
@@ -25,6 +35,9 @@ class PanelPage(QWebEnginePage):
 
     def acceptNavigationRequest(self, url: QUrl, kind: QWebEnginePage.NavigationType, main_frame: bool) -> bool:
         return origin(url) == self._origin
+
+    def createWindow(self, kind: QWebEnginePage.WebWindowType) -> QWebEnginePage:
+        return BrowserDoor(self.profile(), self)
 
 
 class PanelView(QWebEngineView):

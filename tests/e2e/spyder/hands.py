@@ -1,10 +1,11 @@
 """What a user can do and see in Spyder. These functions run inside it: see inside.py."""
 
 from concurrent.futures import Future
+from typing import ClassVar
 from unittest import mock
 
-from qtpy.QtCore import QPoint, Qt, QTimer, QUrl
-from qtpy.QtGui import QKeySequence, QTextCursor
+from qtpy.QtCore import QObject, QPoint, Qt, QTimer, QUrl, Slot
+from qtpy.QtGui import QDesktopServices, QKeySequence, QTextCursor
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QPlainTextEdit, QPushButton
 from spyder.api.plugin_registration.registry import PLUGIN_REGISTRY
@@ -284,6 +285,26 @@ def would_follow(url):
     """Whether the page would follow a link to this address."""
     page = pane().content.page()
     return page.acceptNavigationRequest(page.url().resolved(QUrl(url)), page.NavigationTypeLinkClicked, True)
+
+
+class Browser(QObject):
+    """Takes the place of the user's browser, and of whatever opens files."""
+
+    opened: ClassVar[list[str]] = []
+
+    @Slot(QUrl)
+    def open(self, url):
+        self.opened.append(url.toString())
+
+
+def catch_links():
+    browser = Browser(pane())
+    for scheme in ("http", "https", "file", "mailto"):
+        QDesktopServices.setUrlHandler(scheme, browser, "open")
+
+
+def opened_links():
+    return Browser.opened
 
 
 def start_as_version(version):

@@ -45,3 +45,22 @@ def test_an_answer_is_typeset_and_its_code_is_copied_and_applied_through_a_diff(
     page.shows(".sheet", "Applied")
     assert spyder.buffer() == NEW + REST
     page.click("", ".sheet [aria-label=Close]")
+
+
+def test_a_link_shows_its_address_and_then_opens_in_the_browser(spyder, page, model):
+    spyder.catch_links()
+    spyder.script("open('mailto:nobody@docs.example', '_blank', 'noopener')")
+    address = f"{model.url}/manual?page=2"
+    model.say(f"See [python.org]({address}).")
+    page.click("", "[aria-label='New chat']")
+    page.shows(".welcome", "Ask about")
+    page.click("", ".composer textarea")
+    spyder.type_text("Where is the manual?")
+    spyder.press("Return")
+    page.shows(".afterword", "Regenerate")
+    page.click("python.org")
+    page.shows(".menu", address)
+    assert spyder.opened_links() == []
+    page.click("Open 127.0.0.1")
+    assert wait_for(spyder.opened_links, "the browser") == [address]
+    assert "/manual" not in [request.path.split("?")[0] for request in model.requests]
