@@ -83,7 +83,11 @@ async def full_disk_in_chat(scene: Scene, random: Random) -> Outcome:
 
 async def full_disk_at_start(scene: Scene, random: Random) -> Outcome:
     chat = (await scene.propose(random)).chat
+    scene.model.say(Reply("Half", hold=threading.Event()))  # so that there is an interrupted answer to load
+    await scene.panel.do(c.AskChat(chat=chat, question="And?"))
+    await until(lambda: scene.panel.last(chat).answer)
     await scene.window.close()
+    scene.asked[chat, "And?"] = "Half".__eq__
     with full(scene.home):
         await scene.window.start()
         assert chat in scene.panel.tabs

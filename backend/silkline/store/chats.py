@@ -43,11 +43,13 @@ def load(db: Connection, chat: str) -> StoredChat:
 def load_open(db: Connection, project: str) -> list[StoredChat]:
     """The tabs that were left open, of this project and global."""
     query = "SELECT id FROM chats WHERE opened IS NOT NULL AND (project = ? OR project IS NULL) ORDER BY opened"
-    chats = [load(db, chat) for (chat,) in db.execute(query, [project]).fetchall()]
-    for chat in chats:
-        if any(exchange.status == "interrupted" for exchange in chat.exchanges):
-            _index(db, chat.info.id)
-    return chats
+    return [load(db, chat) for (chat,) in db.execute(query, [project]).fetchall()]
+
+
+def index_again(db: Connection, chat: str) -> None:
+    """For one with an answer that never ended. It is no part of loading, which must work on a full disk."""
+    if _info(db, chat):
+        _index(db, chat)
 
 
 def set_open(db: Connection, chat: str, is_open: bool) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,6 +73,8 @@ class Tabs:
                 self._parts.board.note(problem_of(error).message, failed=True)
                 return
             for stored in left_open:
+                if any(exchange.status == "interrupted" for exchange in stored.exchanges):
+                    self._archive.keep((stored.info.id, "index"), partial(chats.index_again, chat=stored.info.id))
                 await self._restore(stored)
 
     def get(self, chat: str) -> Tab:
