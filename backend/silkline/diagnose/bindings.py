@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Literal
 
@@ -14,6 +15,7 @@ _BINDERS = (
     ast.Name, ast.Attribute, ast.Subscript, ast.arg, ast.alias, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef,
     ast.ExceptHandler, ast.MatchAs,
 )  # fmt: skip
+_LONGEST_REMEMBERED = 2000
 _BINDING_WORD = re.compile(r"\b(for|as|import|def|class|del|global|lambda|case)\b")
 
 
@@ -40,6 +42,10 @@ def may_bind(text: str, name: str) -> bool:
                 return True
         at = text.find(name, at + 1)
     return False
+
+
+# A console's cells come back with each error. A long source would stay alive in here, and is only one.
+_cell_may_bind = lru_cache(maxsize=2**13)(may_bind)
 
 
 class Bindings:
@@ -148,7 +154,10 @@ class Bindings:
         key = name, len(sources)  # a module joins them when it is first asked for
         if key not in self._binders:
             self._binders[key] = {
-                source for source, one in sources.items() if name in one.text and may_bind(one.text, name)
+                source
+                for source, one in sources.items()
+                if name in (text := one.text)
+                and (_cell_may_bind if len(text) <= _LONGEST_REMEMBERED else may_bind)(text, name)
             }
         return self._binders[key]
 
