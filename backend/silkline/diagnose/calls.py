@@ -13,6 +13,10 @@ def called_name(node: ast.AST | None) -> str:
     return ""
 
 
+def is_call_to(node: ast.AST | None, *names: str) -> bool:
+    return isinstance(node, ast.Call) and called_name(node) in names
+
+
 def receiver(node: ast.AST | None) -> ast.expr | None:
     """`x` in `x.mean()`."""
     return node.func.value if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) else None
@@ -27,6 +31,11 @@ def argument(call: ast.Call, index: int | None, *keywords: str) -> ast.expr | No
 
 def arguments(call: ast.Call) -> list[ast.expr]:
     return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+def items_of(node: ast.expr) -> list[ast.expr]:
+    """For an argument that may be one thing, or a tuple or list of them."""
+    return list(node.elts) if isinstance(node, ast.Tuple | ast.List) else [node]
 
 
 def argument_for(function: Function, parameter: str, call: ast.Call, is_bound: bool) -> ast.expr | None:

@@ -53,6 +53,16 @@ class Case:
         """What one of the user's frames was running."""
         return self.program.node_at(frame.source, frame.line, frame.span)
 
+    @property
+    def statement(self) -> ast.stmt | None:
+        """The one that raised."""
+        return self.program.statement(self.node) if self.node else None
+
+    @property
+    def caller(self) -> ast.AST | None:
+        """What the user's frame before the failing one was running."""
+        return self.node_of(self.user_frames[-2]) if len(self.user_frames) > 1 else None
+
     def failing(self, kind: type[Node]) -> Node | None:
         """The node that raised, if it is of this class.
 

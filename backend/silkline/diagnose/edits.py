@@ -16,6 +16,7 @@ _PRECEDENCE: list[tuple[type, ...]] = [
     (ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult), (ast.USub, ast.UAdd, ast.Invert), (ast.Pow,), (ast.Await,),
 ]  # fmt: skip
 _ATOM = len(_PRECEDENCE)
+COMPARISON_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 
 
 @dataclass(frozen=True, order=True)

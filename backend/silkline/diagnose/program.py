@@ -87,6 +87,10 @@ class Program:
             self._sorted[source, kinds] = self.in_order(chain.from_iterable(groups))
         return list(self._sorted[source, kinds])
 
+    def beside(self, node: ast.AST, *kinds: type[Node]) -> list[Node]:
+        """As `nodes`, for the source that holds this node."""
+        return self.nodes(self.source_of(node).name, *kinds)
+
     def by_class(self, source: str, *kinds: type[Node]) -> list[list[Node]]:
         """The same nodes in no order, which in a long source is quicker."""
         self.tree(source)

@@ -94,9 +94,7 @@ def file_is_empty(case: Case) -> Finding | None:
     if found is None or found[2].format != "text" or found[2].text.strip():
         return None
     call, _, file = found
-    calls = [
-        one for one in case.program.nodes(case.program.source_of(call).name, ast.Call) if called_name(one) == "open"
-    ]
+    calls = [one for one in case.program.beside(call, ast.Call) if called_name(one) == "open"]
     writer = next(
         (one for one in calls if "w" in mode_of(case, one) and path_value(case, path_argument(case, one)) == file.path),
         None,
@@ -153,7 +151,7 @@ def file_already_read(case: Case) -> Finding | None:
 def _read_to_end(case: Case, handle: ast.Name) -> ast.AST | None:
     """The latest earlier use of this open file, if it leaves nothing to read."""
     binding = case.origins.binding(handle)
-    names = case.program.nodes(case.program.source_of(handle).name, ast.Name)
+    names = case.program.beside(handle, ast.Name)
     uses = [
         one
         for one in names

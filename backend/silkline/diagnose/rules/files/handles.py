@@ -152,7 +152,7 @@ def file_already_closed(case: Case) -> Finding | None:
             )
             repairs = [Repair("Read it while it is open", case.edit.wrap(made, "list"))] if made else []
     else:
-        calls = case.program.nodes(case.program.source_of(opened).name, ast.Call)
+        calls = case.program.beside(opened, ast.Call)
         closing = next((one for one in calls if called_name(one) == "close" and opening(case, one) is opened), None)
         if closing is None:
             return None

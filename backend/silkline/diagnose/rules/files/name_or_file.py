@@ -98,7 +98,7 @@ def path_used_as_open_file(case: Case) -> Finding | None:
         or not re.fullmatch(r"\S+\.\w+", str(owner.python))
     ):
         return None
-    calls = case.program.nodes(case.program.source_of(use).name, ast.Call)
+    calls = case.program.beside(use, ast.Call)
     opened = next(
         (
             one

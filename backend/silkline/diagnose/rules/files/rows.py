@@ -216,7 +216,7 @@ def csv_row_is_a_list(case: Case) -> Finding | None:
     reader = case.origins.upstream_call(node.value, "reader") if node else None
     if reader is None or not isinstance(reader.func, ast.Attribute):
         return None
-    calls = case.program.nodes(case.program.source_of(reader).name, ast.Call)
+    calls = case.program.beside(reader, ast.Call)
     skips = any(called_name(one) == "next" for one in calls)
     return Finding(
         "`csv.reader` gives each row as a list, which has no column names",

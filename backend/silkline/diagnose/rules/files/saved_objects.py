@@ -44,7 +44,7 @@ def saved_objects_need_pickle(case: Case) -> Finding | None:
 
 def _saves(case: Case, load: ast.Call) -> bool:
     """Whether the same code wrote the file."""
-    calls = case.program.nodes(case.program.source_of(load).name, ast.Call)
+    calls = case.program.beside(load, ast.Call)
     paths = [path_value(case, path_argument(case, one)) for one in calls if called_name(one).startswith("save")]
     return any(path and (path_value(case, path_argument(case, load)) or "").startswith(path) for path in paths)
 
@@ -72,11 +72,7 @@ def npz_archive_member(case: Case) -> Finding | None:
         if names[0] == "arr_0":
             remedy = f"Arrays that `np.savez` gets without a keyword are numbered. Save with `{key}=...` to name one."
             saving = next(
-                (
-                    one
-                    for one in case.program.nodes(case.program.source_of(node).name, ast.Call)
-                    if called_name(one).startswith("savez")
-                ),
+                (one for one in case.program.beside(node, ast.Call) if called_name(one).startswith("savez")),
                 None,
             )
             if saving and all(isinstance(one, ast.Name) for one in saving.args[1:]):

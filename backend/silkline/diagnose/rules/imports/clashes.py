@@ -69,7 +69,7 @@ def _deferred(case: Case, statement: ast.AST | None) -> list[Repair]:
     if not isinstance(statement, Import):
         return []
     names = {bound_name(alias) for alias in statement.names}
-    uses = [one for one in case.program.nodes(case.program.source_of(statement).name, ast.Name) if one.id in names]
+    uses = [one for one in case.program.beside(statement, ast.Name) if one.id in names]
     functions = [case.program.enclosing(one, ast.FunctionDef) for one in uses]
     if not functions or None in functions:
         return []

@@ -148,7 +148,7 @@ def member_imported_as_module(case: Case) -> Finding | None:
     ):
         return None
     better = import_line(wanted.owner, wanted.name, wanted.node.asname)
-    names = case.program.nodes(case.program.source_of(case.node).name, ast.Name)
+    names = case.program.beside(case.node, ast.Name)
     is_dotted = not wanted.node.asname and any(one.id == wanted.package for one in names)
     edit = case.edit.replace(wanted.node, wanted.owner) if is_dotted else case.edit.replace(case.node, better)
     return Finding(

@@ -108,11 +108,7 @@ def module_not_imported(case: Case) -> Finding | None:
     if use.id not in ("np", "pd", "plt") and _is_a_slip(case, use):
         return None
     line = import_line(module, alias=use.id)
-    aliases = [
-        one
-        for one in case.program.nodes(case.program.source_of(use).name, ast.alias)
-        if dotted_name(case, one).startswith(f"{module}.")
-    ]
+    aliases = [one for one in case.program.beside(use, ast.alias) if dotted_name(case, one).startswith(f"{module}.")]
     partly = (
         f"{case.quote(case.program.statement(aliases[0]))} on {case.where(aliases[0])} does not define {code(use.id)} "
         "itself. "
@@ -166,7 +162,7 @@ def member_not_imported(case: Case) -> Finding | None:
     )
     if not (is_distinct or member):
         return None
-    aliases = case.program.nodes(case.program.source_of(use).name, ast.alias)
+    aliases = case.program.beside(use, ast.alias)
     partly = [
         dotted_name(case, one).rpartition(".")[0]
         for one in aliases

@@ -151,10 +151,10 @@ def _keyword_entry(case: Case, call: ast.Call) -> tuple[ast.keyword, str, Succes
             and not case.origins.definition(call.func)
         ):
             for keyword in call.keywords:
-                is_named = case.match(rf"\b(grid_)?{keyword.arg}\b") or (
+                is_call_to = case.match(rf"\b(grid_)?{keyword.arg}\b") or (
                     keyword.arg == "s" and "'text'" in case.message
                 )
-                if keyword.arg in known and is_named:
+                if keyword.arg in known and is_call_to:
                     return keyword, package, successor(known[keyword.arg])
     return None
 

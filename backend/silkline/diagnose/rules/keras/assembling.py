@@ -3,14 +3,14 @@
 import ast
 import re
 
-from silkline.diagnose.calls import argument, arguments, called_name
+from silkline.diagnose.calls import argument, arguments, called_name, is_call_to
 from silkline.diagnose.case import Case
 from silkline.diagnose.edits import Edit
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import end_position, position
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.keras.models import declared_shape, layer_calls
-from silkline.diagnose.rules.torch.networks import class_for_object, float_size, is_named
+from silkline.diagnose.rules.torch.networks import class_for_object, float_size
 from silkline.diagnose.wording import code, listing, shape
 from silkline.protocol.cards import Exhibit
 
@@ -64,7 +64,7 @@ def keras_class_without_brackets(case: Case) -> Finding | None:
 def keras_needs_a_list(case: Case) -> Finding | None:
     """Layers for `Sequential`, tensors to merge or metrics that are not in a list."""
     call = case.call
-    if call is None or (not case.library_frame(module="keras") and not is_named(call, "Sequential")):
+    if call is None or (not case.library_frame(module="keras") and not is_call_to(call, "Sequential")):
         return None
     merger = called_name(call.func if isinstance(call.func, ast.Call) else call).lower()
     if case.match("Expected `metrics` argument to be a list") and (metrics := argument(call, None, "metrics")):
@@ -96,18 +96,14 @@ def layer_not_called_on_tensor(case: Case) -> Finding | None:
         return None
     for node in arguments(case.call):
         maker = case.origins.maker(node)
-        if maker not in layer_calls(case) or is_named(maker, "Input"):
+        if maker not in layer_calls(case) or is_call_to(maker, "Input"):
             continue
-        assignments = [
-            one
-            for one in case.program.nodes(case.program.source_of(maker).name, ast.Assign)
-            if end_position(one) < position(maker)
-        ]
+        assignments = [one for one in case.program.beside(maker, ast.Assign) if end_position(one) < position(maker)]
         applied = [
             one
             for one in assignments
             if isinstance(one.value, ast.Call)
-            and (isinstance(one.value.func, ast.Call) or is_named(one.value, "Input"))
+            and (isinstance(one.value.func, ast.Call) or is_call_to(one.value, "Input"))
         ]
         before = case.program.text(applied[-1].targets[0]) if applied else "x"
         return Finding(
@@ -129,7 +125,7 @@ def model_graph_disconnected(case: Case) -> Finding | None:
     if inputs is None or outputs is None:
         return None
     given = [case.origins.maker(one) for one in getattr(inputs, "elts", [inputs])]
-    left_out = [one for one in case.origins.upstream(outputs) if is_named(one, "Input") and one not in given]
+    left_out = [one for one in case.origins.upstream(outputs) if is_call_to(one, "Input") and one not in given]
     if not left_out:
         return None
     return Finding(

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.edits import Edit
 from silkline.diagnose.findings import Finding, Repair, rule
@@ -18,7 +18,7 @@ from silkline.diagnose.rules.keras.models import (
     in_use,
     layer_calls,
 )
-from silkline.diagnose.rules.torch.networks import WIDENS, Labels, count_from_zero, is_named, labels_in, on, set_size
+from silkline.diagnose.rules.torch.networks import WIDENS, Labels, count_from_zero, labels_in, on, set_size
 from silkline.diagnose.wording import code, count, shape
 
 SPARSE, ONE_HOT, BINARY = "sparse_categorical_crossentropy", "categorical_crossentropy", "binary_crossentropy"
@@ -97,9 +97,9 @@ def output_keeps_extra_axes(case: Case) -> Finding | None:
     if fit is None or len(fit.output) < 3 or len(fit.y.shape) > 2 or fit.y.shape[1:] == fit.output[1:-1]:
         return None
     layers = layer_calls(case)
-    recurrent = [one for one in layers if is_named(one, "LSTM", "GRU", "SimpleRNN")]
+    recurrent = [one for one in layers if is_call_to(one, "LSTM", "GRU", "SimpleRNN")]
     flag = argument(recurrent[-1], None, "return_sequences") if recurrent else None
-    dense = next((one for one in layers if is_named(one, "Dense")), None)
+    dense = next((one for one in layers if is_call_to(one, "Dense")), None)
     repairs, remedy = (
         [],
         f"`Dense` works on the last axis only. Put `Flatten()` or a global pooling layer before it{on(case, dense)}.",

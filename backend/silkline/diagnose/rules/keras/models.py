@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case, Expression
 from silkline.diagnose.program import end_position
-from silkline.diagnose.rules.torch.networks import as_passed, is_named, lengths
+from silkline.diagnose.rules.torch.networks import as_passed, lengths
 from silkline.protocol.base import Model
 from silkline.protocol.cards import Exhibit
 from silkline.protocol.evidence import Frame
@@ -66,11 +66,11 @@ def in_use(case: Case) -> Use | None:
     call = case.call
     if call is None or case.library_frame(module="keras") is None:
         return None
-    model = receiver(call) if is_named(call, *TRAINING, "predict", "predict_on_batch") else call.func
+    model = receiver(call) if is_call_to(call, *TRAINING, "predict", "predict_on_batch") else call.func
     found = case.inspect("keras_model", model) if model else None
     if model is None or not found:
         return None
-    y = argument(call, 1, "y") if is_named(call, *TRAINING) else None
+    y = argument(call, 1, "y") if is_call_to(call, *TRAINING) else None
     network, x = Network.model_validate(found), argument(call, 0, "x", "inputs")
     use = Use(call, model, network, data(case, x, "args[1]", "kwargs['x']"), data(case, y, "args[2]", "kwargs['y']"))
     held_out = validation_data(case, call)
@@ -132,10 +132,10 @@ def declared_shape(case: Case) -> ast.expr | None:
     """The expression that gives the model's input shape, if there is only one."""
     found = [
         argument(call, 0, "shape", "input_shape")
-        if is_named(call, "Input", "InputLayer")
+        if is_call_to(call, "Input", "InputLayer")
         else argument(call, None, "input_shape", "input_dim")
         for call in layer_calls(case)
-        if not is_named(call, "Embedding")
+        if not is_call_to(call, "Embedding")
     ]
     shapes = [one for one in found if one]
     return shapes[0] if len(shapes) == 1 else None

@@ -3,11 +3,11 @@
 import ast
 import re
 
-from silkline.diagnose.calls import argument, receiver
+from silkline.diagnose.calls import argument, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.torch.networks import is_named, on
+from silkline.diagnose.rules.torch.networks import on
 from silkline.diagnose.wording import code, shape, shown
 
 
@@ -20,7 +20,7 @@ def keras_file_extension(case: Case) -> Finding | None:
         return None
     ending, name = found[1], found[2]
     mended = re.sub(r"(\.(h5|hdf5|keras|ckpt|weights|model|tf|pkl))*/?$", "", name, count=1) + ending
-    typed = [one for one in case.program.nodes(case.program.source_of(node).name, ast.Constant) if one.value == name]
+    typed = [one for one in case.program.beside(node, ast.Constant) if one.value == name]
     return Finding(
         f"{shown(name)} must end in {code(ending)}",
         "Keras 3 tells the format from the ending: `.keras` for a whole model, `.weights.h5` for weights alone. Use "
@@ -80,7 +80,7 @@ def custom_object_not_registered(case: Case) -> Finding | None:
     found = case.match(
         r"(?:Could not locate (?:class|function)|Unknown (?:layer|loss function|activation function):) '(\w+)'"
     )
-    if found is None or case.call is None or not is_named(case.call, "load_model"):
+    if found is None or case.call is None or not is_call_to(case.call, "load_model"):
         return None
     name = found[1]
     mapping = f"{{{case.edit.literal(name, case.call)}: {name}}}"

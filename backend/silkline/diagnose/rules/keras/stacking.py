@@ -5,7 +5,7 @@ import math
 import re
 from itertools import pairwise
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, is_call_to
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.rules.keras.models import (
@@ -13,7 +13,7 @@ from silkline.diagnose.rules.keras.models import (
     in_use,
     layer_calls,
 )
-from silkline.diagnose.rules.torch.networks import is_named, on
+from silkline.diagnose.rules.torch.networks import on
 from silkline.diagnose.wording import code, shape
 
 RECURRENT = ("LSTM", "GRU", "SimpleRNN", "ConvLSTM2D")
@@ -28,16 +28,16 @@ def recurrent_layer_returns_last_step(case: Case) -> Finding | None:
     """A recurrent layer with no `return_sequences=True` before one that needs a sequence."""
     if not case.match(r"ndim=3, found ndim=2|ndim=5, found ndim=4|at least 3 dim|TimeDistributed"):
         return None
-    layers = [one for one in layer_calls(case) if not is_named(one, *_KEEP_SHAPE)]
+    layers = [one for one in layer_calls(case) if not is_call_to(one, *_KEEP_SHAPE)]
     pairs = [
         (first, second)
         for first, second in pairwise(layers)
-        if is_named(first, *RECURRENT)
+        if is_call_to(first, *RECURRENT)
         and not case.constant(argument(first, None, "return_sequences"))
         and (
-            is_named(second, *RECURRENT)
+            is_call_to(second, *RECURRENT)
             or called_name(second).endswith("1D")
-            or is_named(case.program.parent(second), "TimeDistributed")
+            or is_call_to(case.program.parent(second), "TimeDistributed")
         )
     ]
     if not pairs:
@@ -63,7 +63,7 @@ def layers_of_mixed_dimensions(case: Case) -> Finding | None:
     layers = layer_calls(case) if case.match("ndim=|Kernel shape must have") else []
     spatial = [one for one in layers if re.search(r"\dD$", called_name(one))]
     odd = next((one for one in spatial if called_name(one)[-2] != called_name(spatial[0])[-2]), None)
-    if odd is None or not isinstance(odd.func, ast.Attribute) or any(is_named(one, "Reshape") for one in layers):
+    if odd is None or not isinstance(odd.func, ast.Attribute) or any(is_call_to(one, "Reshape") for one in layers):
         return None
     name = odd.func.attr[:-2] + called_name(spatial[0])[-2:]
     return Finding(
@@ -81,7 +81,7 @@ def layer_needs_other_rank(case: Case) -> Finding | None:
     if (found := case.match(_RANK)) is None:
         return None
     wanted, given, size = int(found[2]), int(found[3]), f"({found[4]})"
-    layers = [one for one in layer_calls(case) if not is_named(one, "Input", "InputLayer", "Rescaling", *_KEEP_SHAPE)]
+    layers = [one for one in layer_calls(case) if not is_call_to(one, "Input", "InputLayer", "Rescaling", *_KEEP_SHAPE)]
     at = next(
         (index for index, one in enumerate(layers) if found[1].replace("_", "").startswith(called_name(one).lower())),
         None,

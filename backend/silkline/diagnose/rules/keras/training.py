@@ -4,13 +4,13 @@ import ast
 import math
 import re
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import position
 from silkline.diagnose.provenance import made
 from silkline.diagnose.respelling import ONLY_A_GUESS, string_respellings, typed_string
-from silkline.diagnose.rules.torch.networks import is_named, on
+from silkline.diagnose.rules.torch.networks import on
 from silkline.diagnose.spelling import is_clear, near_misses
 from silkline.diagnose.wording import code, listing, shape, shown
 
@@ -260,8 +260,8 @@ def layer_name_unknown(case: Case) -> Finding | None:
 @rule("TypeError", "ValueError", library="keras")
 def evaluate_results_unpacked(case: Case) -> Finding | None:
     """Unpacking more or fewer results than `evaluate` gives."""
-    statement = case.program.statement(case.node) if case.node and case.match("unpack") else None
-    if not isinstance(statement, ast.Assign) or not is_named(statement.value, "evaluate") or case.library_frames:
+    statement = case.statement if case.match("unpack") else None
+    if not isinstance(statement, ast.Assign) or not is_call_to(statement.value, "evaluate") or case.library_frames:
         return None
     compiled = next(reversed(case.program.calls_to("compile")), None)
     metrics = argument(compiled, 3, "metrics") if compiled else None

@@ -166,9 +166,7 @@ def length_used_as_last_index(case: Case, overrun: Overrun) -> Finding | None:
     is_length = called_name(maker) == "len"
     if not 0 < overrun.index == overrun.length or not (is_length or isinstance(maker, ast.Constant)):
         return None
-    others = [
-        one for one in case.program.nodes(case.program.source_of(maker).name, ast.Subscript) if one is not overrun.node
-    ]
+    others = [one for one in case.program.beside(maker, ast.Subscript) if one is not overrun.node]
     counts_from_one = any(
         ast.unparse(one.value) == overrun.name and isinstance(one.slice, ast.Constant) for one in others
     )

@@ -199,7 +199,7 @@ def math_text_lost_its_backslash(case: Case) -> Finding | None:
     """TeX such as `$\\theta$` in a plain string, where Python reads `\\t` as a tab."""
     if not (case.node and case.match("Parse\\w*Exception")):
         return None
-    texts = case.program.nodes(case.program.source_of(case.node).name, ast.Constant)
+    texts = case.program.beside(case.node, ast.Constant)
     broken = [
         one for one in texts if isinstance(one.value, str) and "$" in one.value and set(one.value) & set("\a\b\f\r\t\v")
     ]

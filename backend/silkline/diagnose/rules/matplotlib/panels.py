@@ -3,11 +3,11 @@
 import ast
 import re
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.numpy.arrays import dtype_of, items_of, kind_of, rename_call, shape_of
+from silkline.diagnose.rules.numpy.arrays import dtype_of, kind_of, rename_call, shape_of
 from silkline.diagnose.rules.numpy.gates import call_rule, failing_node
 from silkline.diagnose.wording import code, count
 
@@ -179,7 +179,7 @@ def subplots_result_is_unpacked_wrongly(case: Case) -> Finding | None:
 @rule("TypeError", "AttributeError", library="matplotlib")
 def subplot_in_place_of_subplots(case: Case) -> Finding | None:
     """`plt.subplot` or `plt.figure` where `plt.subplots` was meant."""
-    statement = case.program.statement(case.node) if case.node else None
+    statement = case.statement
     if not (isinstance(statement, ast.Assign) and isinstance(call := statement.value, ast.Call)):
         return None
     if (

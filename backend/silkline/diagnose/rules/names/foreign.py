@@ -36,7 +36,7 @@ def constant_of_another_language(case: Case) -> Finding | None:
     if use is None or use.id not in _CONSTANTS:
         return None
     right = _CONSTANTS[use.id]
-    words = [one for one in case.program.nodes(case.program.source_of(use).name, ast.Name) if one.id in _CONSTANTS]
+    words = [one for one in case.program.beside(use, ast.Name) if one.id in _CONSTANTS]
     how = ", with only the first letter a capital" if right.lower() == use.id.lower() else ""
     return Finding(
         f"{code(use.id)} is written {code(right)} in Python",
@@ -111,7 +111,7 @@ def block_closed_with_end(case: Case) -> Finding | None:
         return None
     parent = case.program.parent(use)
     if isinstance(parent, ast.Expr):
-        lines = case.program.nodes(case.program.source_of(use).name, ast.Expr)
+        lines = case.program.beside(use, ast.Expr)
         ends = [one for one in lines if isinstance(one.value, ast.Name) and one.value.id == use.id]
         remedy = "Python closes a block by going back to the earlier indentation, so remove the line."
         repair = Repair(f"Remove {code(use.id)}", *map(case.edit.remove_statement, ends))

@@ -263,7 +263,7 @@ def attribute_hides_method(case: Case) -> Finding | None:
         methods = [one for one in case.bindings.in_scope(owner, function.attr) if one.how == "defined"] if owner else []
         if owner and methods:
             new = f"{function.attr}_value"
-            nodes = case.program.nodes(case.program.source_of(owner).name, ast.Attribute)
+            nodes = case.program.beside(owner, ast.Attribute)
             edits = [
                 case.edit.rename(one, new) for one in nodes if one.attr == function.attr and not call_of(case, one)
             ]

@@ -253,7 +253,7 @@ def attribute_is_private(case: Case) -> Finding | None:
         return None
     bare = bare.rpartition("__")[2]
     stored = f"_{owner.name}__{bare}"
-    nodes = case.program.nodes(case.program.source_of(lack.use).name, ast.Attribute)
+    nodes = case.program.beside(lack.use, ast.Attribute)
     return Finding(
         f"{code('__' + bare)} is private to its class",
         f"Two leading underscores make Python store it as {code(stored)} (name mangling), so "

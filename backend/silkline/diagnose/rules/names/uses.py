@@ -28,7 +28,7 @@ def owner_scope(case: Case, node: ast.AST, name: str) -> ast.AST:
 
 def uses_of(case: Case, scope: ast.AST, name: str) -> list[ast.Name]:
     """Every place where this scope's variable is read or set, in the order of the text."""
-    nodes = case.program.nodes(case.program.source_of(scope).name, ast.Name)
+    nodes = case.program.beside(scope, ast.Name)
     return [one for one in nodes if one.id == name and owner_scope(case, one, name) is scope]
 
 

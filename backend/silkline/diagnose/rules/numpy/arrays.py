@@ -95,15 +95,11 @@ def operands(node: ast.AST | None) -> list[ast.expr]:
     return []
 
 
-def items_of(node: ast.expr) -> list[ast.expr]:
-    return list(node.elts) if isinstance(node, ast.Tuple | ast.List) else [node]
-
-
 def is_used_once(case: Case, node: ast.expr) -> bool:
     """Whether changing the value where it is made changes nothing but this use."""
     names = [one for one in case.origins.trail(node) if isinstance(one, ast.Name | ast.Attribute)]
     for name in names:
-        reads = case.program.nodes(case.program.source_of(name).name, type(name))
+        reads = case.program.beside(name, type(name))
         if sum(isinstance(one.ctx, ast.Load) and ast.unparse(one) == ast.unparse(name) for one in reads) > 1:
             return False
     return True
@@ -111,7 +107,7 @@ def is_used_once(case: Case, node: ast.expr) -> bool:
 
 def imported_numpy(case: Case, use: ast.AST) -> str:
     """The name under which the user's code has NumPy here, if it does."""
-    aliases = case.program.nodes(case.program.source_of(use).name, ast.alias)
+    aliases = case.program.beside(use, ast.alias)
     names = [one.asname or one.name for one in aliases if one.name == "numpy"]
     return names[0] if names else "np" if case.bindings.reaching(use, "np") else ""
 

@@ -15,7 +15,7 @@ MAKERS = ("zeros", "ones", "empty", "full", "zeros_like", "ones_like", "empty_li
 
 
 def _assignment(case: Case) -> tuple[ast.Subscript, ast.expr] | None:
-    statement = case.program.statement(case.node) if case.node else None
+    statement = case.statement
     if not isinstance(statement, ast.Assign | ast.AugAssign):
         return None
     target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target

@@ -2,11 +2,11 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made, maker_call
-from silkline.diagnose.rules.numpy.arrays import has, items_of, kind_of, shape_of
+from silkline.diagnose.rules.numpy.arrays import has, kind_of, shape_of
 from silkline.diagnose.rules.numpy.gates import array_rule
 from silkline.diagnose.wording import code, count
 
@@ -25,7 +25,7 @@ def tuple_result_finding(case: Case, contents: dict[str, str]) -> Finding | None
         if call is None:
             continue
         is_grid = called_name(call) in ("where", "nonzero") and (shape_of(case, name) or (1,))[0] > 1
-        reads = case.program.nodes(case.program.source_of(name).name, ast.Subscript)
+        reads = case.program.beside(name, ast.Subscript)
         is_read_right = any(ast.unparse(one.value) == name.id for one in reads)
         return Finding(
             f"{case.quote(name)} is a tuple: `{called_name(call)}` returns {contents[called_name(call)]}",
@@ -47,7 +47,7 @@ def where_returns_a_tuple(case: Case) -> Finding | None:
 @array_rule("ValueError", "values to unpack")
 def array_unpacks_by_rows(case: Case) -> Finding | None:
     """`x, y = table`, which takes rows where columns were meant, or a colour image's shape as two names."""
-    statement = case.program.statement(case.node) if case.node else None
+    statement = case.statement
     if not isinstance(statement, ast.Assign) or (names := len(items_of(statement.targets[0]))) < 2:
         return None
     value, target = statement.value, case.quote(statement.targets[0])

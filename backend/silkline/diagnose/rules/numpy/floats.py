@@ -2,11 +2,11 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, arguments, called_name
+from silkline.diagnose.calls import argument, arguments, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made, maker_call
-from silkline.diagnose.rules.numpy.arrays import dtype_of, items_of, kind_of, numbers_in, rename_call, shape_of
+from silkline.diagnose.rules.numpy.arrays import dtype_of, kind_of, numbers_in, rename_call, shape_of
 from silkline.diagnose.rules.numpy.gates import array_rule, call_rule, failing_node, raised_in
 from silkline.diagnose.wording import code
 

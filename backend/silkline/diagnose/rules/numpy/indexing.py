@@ -2,11 +2,11 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair
 from silkline.diagnose.provenance import made, maker_call
-from silkline.diagnose.rules.numpy.arrays import dtype_of, has, items_of, kind_of, shape_of
+from silkline.diagnose.rules.numpy.arrays import dtype_of, has, kind_of, shape_of
 from silkline.diagnose.rules.numpy.floats import index_parts
 from silkline.diagnose.rules.numpy.gates import array_rule, failing_node
 from silkline.diagnose.wording import code, count, listing, shown

@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import appends, made
@@ -11,7 +11,6 @@ from silkline.diagnose.rules.numpy.arrays import (
     Shape,
     bracketed,
     has,
-    items_of,
     kind_of,
     operands,
     rename_call,

@@ -2,7 +2,7 @@
 
 import ast
 
-from silkline.diagnose.calls import receiver
+from silkline.diagnose.calls import items_of, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair
 from silkline.diagnose.provenance import made, maker_call
@@ -10,7 +10,6 @@ from silkline.diagnose.rules.numpy.arrays import (
     NUMBERS,
     dtype_of,
     imported_numpy,
-    items_of,
     kind_of,
     operands,
     shape_of,

@@ -5,18 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 
-from silkline.diagnose.calls import arguments, called_name
+from silkline.diagnose.calls import arguments, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Find, Finding, Repair, rule
-from silkline.diagnose.rules.numpy.arrays import (
-    Shape,
-    has,
-    items_of,
-    kind_of,
-    shape_of,
-    shapes_exhibit,
-    shapes_in_message,
-)
+from silkline.diagnose.rules.numpy.arrays import Shape, has, kind_of, shape_of, shapes_exhibit, shapes_in_message
 from silkline.diagnose.rules.numpy.broadcasting import clashing_operands
 from silkline.diagnose.rules.numpy.gates import failing_node, raised_in
 

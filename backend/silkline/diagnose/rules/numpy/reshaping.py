@@ -3,20 +3,11 @@
 import ast
 import math
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.numpy.arrays import (
-    has,
-    is_function,
-    items_of,
-    option,
-    rename_call,
-    shape_of,
-    subject,
-    with_numpy,
-)
+from silkline.diagnose.rules.numpy.arrays import has, is_function, option, rename_call, shape_of, subject, with_numpy
 from silkline.diagnose.rules.numpy.gates import call_rule
 from silkline.diagnose.rules.numpy.indexing import single_row_finding
 from silkline.diagnose.wording import code, count

@@ -21,7 +21,7 @@ IN_NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "tan2", 
 
 def vectorised_caller(case: Case, array: ast.expr) -> tuple[str, Repair] | None:
     """Words and a repair for the call that gave a whole array to the user's function of one number."""
-    caller = case.node_of(case.user_frames[-2]) if len(case.user_frames) > 1 else None
+    caller = case.caller
     function = case.program.scope(array)
     if not isinstance(caller, ast.Call) or called_name(caller) != getattr(function, "name", None):
         return None

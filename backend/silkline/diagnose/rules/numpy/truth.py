@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from silkline.diagnose.calls import called_name
 from silkline.diagnose.case import Case
-from silkline.diagnose.edits import Edit
+from silkline.diagnose.edits import COMPARISON_SIGNS, Edit
 from silkline.diagnose.findings import Finding, Repair
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.numpy.arrays import dtype_of, has, kind_of, shape_of, with_numpy
@@ -14,7 +14,6 @@ from silkline.diagnose.rules.numpy.scalars import vectorised_caller
 from silkline.diagnose.wording import code
 
 AMBIGUOUS = "truth value of an (empty )?array"
-_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 
 
 def _test(case: Case) -> ast.expr | None:
@@ -56,7 +55,8 @@ def _elementwise(case: Case, node: ast.expr) -> str:
         case ast.Compare(left=left, ops=[_, _, *_] as signs, comparators=others):
             pairs = zip(pairwise([left, *others]), signs, strict=True)
             return " & ".join(
-                f"({case.program.text(a)} {_SIGNS.get(type(sign))} {case.program.text(b)})" for (a, b), sign in pairs
+                f"({case.program.text(a)} {COMPARISON_SIGNS.get(type(sign))} {case.program.text(b)})"
+                for (a, b), sign in pairs
             )
     return case.program.text(node)
 

@@ -116,7 +116,7 @@ def column_became_the_index(case: Case) -> Finding | None:
 
 def _uses_labels(case: Case, table: Data) -> bool:
     """Whether other code relies on the table's present index."""
-    uses = case.program.nodes(case.program.source_of(table.node).name, ast.Attribute)
+    uses = case.program.beside(table.node, ast.Attribute)
     text = ast.unparse(table.node)
     return any(one.attr in ("loc", "at", "index") and ast.unparse(one.value) == text for one in uses)
 
@@ -264,7 +264,7 @@ def column_not_made_yet(case: Case) -> Finding | None:
     """A column that is only made further down, on another table, or in a branch that did not run."""
     if (missing := missing_column(case)) is None:
         return None
-    targets = case.program.nodes(case.program.source_of(missing.key).name, ast.Subscript)
+    targets = case.program.beside(missing.key, ast.Subscript)
     stores = [one for one in targets if isinstance(one.ctx, ast.Store) and _mentions(one.slice, missing.wanted)]
     stores = [one for one in stores if case.program.statement(one) is not case.program.statement(missing.key)]
     if not stores:

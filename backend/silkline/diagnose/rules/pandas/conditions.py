@@ -5,7 +5,7 @@ from itertools import groupby
 
 from silkline.diagnose.calls import argument, called_name, receiver
 from silkline.diagnose.case import Case
-from silkline.diagnose.edits import precedence
+from silkline.diagnose.edits import COMPARISON_SIGNS, precedence
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import FUNCTIONS
 from silkline.diagnose.rules.pandas.tables import applying, data, failing_parts
@@ -13,7 +13,6 @@ from silkline.diagnose.wording import code, count
 
 AMBIGUOUS = r"truth value of a (Series|DataFrame|\w*Index) is ambiguous"
 _REDUCTIONS = {"any", "all", "sum", "mean", "min", "max", "item", "empty", "median", "std", "count", "size", "shape"}
-_SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 
 
 def _is_column(case: Case, node: ast.expr) -> bool:
@@ -44,7 +43,7 @@ def _columnwise(case: Case, node: ast.expr) -> str:
         case ast.Compare(left=left, ops=signs, comparators=rest) if len(rest) > 1:
             texts = [case.program.text(one) for one in (left, *rest)]
             steps = zip(texts, signs, texts[1:], strict=False)
-            return " & ".join(f"({one} {_SIGNS.get(type(sign), '==')} {other})" for one, sign, other in steps)
+            return " & ".join(f"({one} {COMPARISON_SIGNS.get(type(sign), '==')} {other})" for one, sign, other in steps)
     return case.program.text(node)
 
 
@@ -108,7 +107,7 @@ def _bracketed(case: Case, node: ast.Compare) -> str:
 
     flat = tokens(node.left)
     for sign, part in zip(node.ops, node.comparators, strict=True):
-        flat += [_SIGNS.get(type(sign), "=="), *tokens(part)]
+        flat += [COMPARISON_SIGNS.get(type(sign), "=="), *tokens(part)]
     groups = [list(group) for _, group in groupby(flat, lambda token: token in ("&", "|"))]
     return " ".join(group[0] if len(group) == 1 else f"({' '.join(group)})" for group in groups)
 
@@ -249,7 +248,7 @@ def column_tested_in_if(case: Case) -> Finding | None:
     column = next((one for part in ast.walk(test) if isinstance(part, ast.expr) and (one := data(case, part))), None)
     size = f" has {count(column.rows, 'value')}, one for each row," if column else " has a value for each row,"
     headline = "`if` needs one True or False, and this condition is a whole Series"
-    caller = case.node_of(case.user_frames[-2]) if len(case.user_frames) > 1 else None
+    caller = case.caller
     if (
         isinstance(caller, ast.Call)
         and len(caller.args) == 1

@@ -86,7 +86,7 @@ def _row_request(case: Case, found: Lookup) -> list[tuple[Data, ast.expr]]:
     if binding and binding.how == "looped" and called_name(binding.value) == "iterrows":
         table = data(case, receiver(binding.value))
         return [(table, found.first)] if table else []
-    outer = case.node_of(case.user_frames[-2]) if binding and len(case.user_frames) > 1 else None
+    outer = case.caller if binding else None
     by_row = isinstance(outer, ast.Call) and called_name(outer) == "apply" and argument(outer, 1, "axis")
     table = data(case, receiver(outer)) if by_row and binding and binding.how == "parameter" else None
     return [(table, found.first)] if table else []

@@ -128,7 +128,7 @@ def is_pandas(case: Case, call: ast.AST | None, *names: str) -> bool:
 
 
 def pandas_name(case: Case, use: ast.AST) -> str:
-    aliases = case.program.nodes(case.program.source_of(use).name, ast.alias)
+    aliases = case.program.beside(use, ast.alias)
     return next((one.asname or one.name for one in aliases if one.name == "pandas"), "pd")
 
 
@@ -263,7 +263,7 @@ def columns_behind(case: Case, node: ast.expr) -> list[Data]:
 
 def assignment(case: Case) -> tuple[ast.Subscript | ast.Attribute, ast.expr, Data] | None:
     """The target, the value and the table of a failing assignment."""
-    statement = case.program.statement(case.node) if case.node else None
+    statement = case.statement
     if not isinstance(statement, ast.Assign | ast.AugAssign):
         return None
     target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target

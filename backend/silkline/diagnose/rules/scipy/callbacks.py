@@ -2,10 +2,10 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
-from silkline.diagnose.rules.numpy.arrays import items_of, kind_of
+from silkline.diagnose.rules.numpy.arrays import kind_of
 from silkline.diagnose.rules.numpy.gates import call_rule, running_call
 from silkline.diagnose.wording import code, count, listing
 

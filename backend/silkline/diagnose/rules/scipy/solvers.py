@@ -2,11 +2,11 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.numpy.arrays import has, items_of, numbers_in, shape_of, shapes_in_message, with_numpy
+from silkline.diagnose.rules.numpy.arrays import has, numbers_in, shape_of, shapes_in_message, with_numpy
 from silkline.diagnose.rules.numpy.gates import call_rule, raised_in
 from silkline.diagnose.rules.numpy.reshaping import flat_array_finding
 from silkline.diagnose.rules.scipy.callbacks import WRONG_COUNT, callback, parameter_names

@@ -2,11 +2,11 @@
 
 import ast
 
-from silkline.diagnose.calls import arguments, called_name
+from silkline.diagnose.calls import arguments, called_name, items_of
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.numpy.arrays import items_of, kind_of, operands, shape_of
+from silkline.diagnose.rules.numpy.arrays import kind_of, operands, shape_of
 from silkline.diagnose.rules.numpy.gates import call_rule, failing_node, raised_in
 from silkline.diagnose.wording import code
 

@@ -2,12 +2,12 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, arguments, called_name
+from silkline.diagnose.calls import argument, arguments, called_name, is_call_to
 from silkline.diagnose.case import Case
 from silkline.diagnose.edits import Edit
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.torch.networks import is_named, lengths
+from silkline.diagnose.rules.torch.networks import lengths
 from silkline.diagnose.rules.torch.tensors import exhibit, operands, shapes_of
 from silkline.diagnose.wording import code, shape
 from silkline.protocol.cards import Exhibit
@@ -28,7 +28,7 @@ def scalars_concatenated(case: Case) -> Finding | None:
 @rule("TypeError", library="torch")
 def tensors_not_in_a_list(case: Case) -> Finding | None:
     """Tensors given to `cat` or `stack` one by one."""
-    if case.call is None or not is_named(case.call, "cat", "stack", "concat") or len(found := operands(case)) < 2:
+    if case.call is None or not is_call_to(case.call, "cat", "stack", "concat") or len(found := operands(case)) < 2:
         return None
     nodes = [node for node, _ in found if node in case.call.args]
     if len(nodes) < 2:
@@ -61,7 +61,7 @@ def joined_tensors_differ(case: Case) -> Finding | None:
     names = [case.quote(nodes[i]) if nodes else code(f"{case.program.text(items)}[{i}]") for i in (0, odd)]
     first, other, repairs = sizes[0], sizes[odd], []
     axes = [axis for axis, pair in enumerate(zip(first, other, strict=False)) if pair[0] != pair[1]]
-    if is_named(case.call, "stack"):
+    if is_call_to(case.call, "stack"):
         remedy = (
             "`stack` needs equal shapes. Pad them with `pad_sequence`, cut them to one length, or join them with "
             "`torch.cat`."
@@ -147,7 +147,7 @@ def tensors_do_not_broadcast(case: Case) -> Finding | None:
     if len(places) == 1:
         suffix = f"[{', '.join([':'] * len(part) + ['None'] * (len(whole) - len(part) - places[0]))}]"
         maker = case.origins.maker(small)
-        keep = ", or `keepdim=True` where it is made" * is_named(maker, "sum", "mean", "std", "norm", "amax", "amin")
+        keep = ", or `keepdim=True` where it is made" * is_call_to(maker, "sum", "mean", "std", "norm", "amax", "amin")
         remedy = (
             f"Shapes are lined up from the right, but {case.quote(small)} fits axis {places[0]} of "
             f"{case.quote(large)}. "

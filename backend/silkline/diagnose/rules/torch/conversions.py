@@ -2,13 +2,13 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name
+from silkline.diagnose.calls import argument, called_name, is_call_to
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.pandas.odd_cells import odd_columns
 from silkline.diagnose.rules.torch.layer_calls import failing_layer
-from silkline.diagnose.rules.torch.networks import as_passed, is_named
+from silkline.diagnose.rules.torch.networks import as_passed
 from silkline.diagnose.rules.torch.tensors import (
     CASTS,
     Operand,
@@ -27,7 +27,7 @@ def _converted(case: Case) -> Operand | None:
     """The data from which the failing call makes a tensor."""
     if (
         case.call is None
-        or not is_named(case.call, *_MAKERS)
+        or not is_call_to(case.call, *_MAKERS)
         or not case.origins.qualified(case.call.func).startswith("torch")
     ):
         return None

@@ -2,15 +2,15 @@
 
 import ast
 
-from silkline.diagnose.calls import argument
+from silkline.diagnose.calls import argument, is_call_to
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.torch.networks import is_named, on
+from silkline.diagnose.rules.torch.networks import on
 from silkline.diagnose.rules.torch.tensors import (
     exhibit,
+    failing_inputs,
     operands,
-    parts,
     shapes_of,
 )
 from silkline.diagnose.wording import code, count
@@ -138,7 +138,7 @@ def split_lengths_do_not_add_up(case: Case) -> Finding | None:
     is_rounding = (
         total is not None
         and 0 < total - sum(sizes.python) < len(items)
-        and any(is_named(case.origins.maker(one), "int", "round") for one in items)
+        and any(is_call_to(case.origins.maker(one), "int", "round") for one in items)
     )
     return Finding(
         f"The lengths {sizes.python} add up to {sum(sizes.python):g}, but {case.quote(dataset)} has "
@@ -187,7 +187,7 @@ def batch_not_unpacked(case: Case) -> Finding | None:
     """A loader's batch, which is a list of tensors, used as one tensor."""
     if not case.match(r"\blist\b"):
         return None
-    for node in [case.node.value] if isinstance(case.node, ast.Attribute) else parts(case.node):
+    for node in failing_inputs(case):
         value, binding = case.value(node), case.origins.binding(case.origins.maker(node))
         if value is None or value.kind != "list" or binding is None or binding.how != "looped" or binding.value is None:
             continue

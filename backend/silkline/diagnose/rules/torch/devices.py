@@ -3,12 +3,11 @@
 import ast
 import re
 
-from silkline.diagnose.calls import argument, receiver
+from silkline.diagnose.calls import argument, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.layer_calls import failing_layer
-from silkline.diagnose.rules.torch.networks import is_named
 from silkline.diagnose.rules.torch.tensors import (
     operands,
     parts,
@@ -50,7 +49,7 @@ def tensors_on_different_devices(case: Case) -> Finding | None:
     moves = [
         one.value
         for one in case.origins.mutations(node)
-        if isinstance(one, ast.Expr) and is_named(one.value, "to", "cuda")
+        if isinstance(one, ast.Expr) and is_call_to(one.value, "to", "cuda")
     ]
     if case.call and node is case.call.func:
         story, repairs = " Layers kept in a plain list, or made after `.to(...)`, do not move with the model.", []
@@ -113,7 +112,7 @@ def cuda_not_available(case: Case) -> Finding | None:
         edits = [case.edit.append(test.test, "()")]
     elif named:
         edits = [case.edit.replace(named[0], FALLBACK)]
-    elif case.call and is_named(case.call, "cuda") and (owner := receiver(case.call)):
+    elif case.call and is_call_to(case.call, "cuda") and (owner := receiver(case.call)):
         edits = [case.edit.replace(case.call, f"{case.edit.operand(owner)}.to({FALLBACK})")]
     return Finding(
         "The code asks for a GPU, and none is available here",
@@ -153,7 +152,7 @@ def checkpoint_saved_on_gpu(case: Case) -> Finding | None:
         "The file's tensors were saved on a GPU that is not available here",
         "`torch.load` puts each tensor back on the device that it came from. Pass `map_location='cpu'`.",
         [Repair("Load onto the CPU", case.edit.set_keyword(case.call, "map_location", '"cpu"'))]
-        if case.call and is_named(case.call, "load")
+        if case.call and is_call_to(case.call, "load")
         else [],
     )
 

@@ -2,13 +2,13 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.layer_calls import failing_layer
 from silkline.diagnose.rules.torch.loss_calls import LOSSES
-from silkline.diagnose.rules.torch.networks import as_passed, count_from_zero, float_size, is_named, labels_in
+from silkline.diagnose.rules.torch.networks import as_passed, count_from_zero, float_size, labels_in
 from silkline.diagnose.rules.torch.tensors import (
     CASTS,
     cast,
@@ -77,7 +77,7 @@ def gradient_of_whole_numbers(case: Case) -> Finding | None:
     target = case.node.value if isinstance(case.node, ast.Attribute) else None
     if isinstance(case.node, ast.Assign) and isinstance(case.node.targets[0], ast.Attribute):
         target = case.node.targets[0].value
-    node = target or (subject(case) if is_named(case.call, "requires_grad_", "Parameter") else case.call)
+    node = target or (subject(case) if is_call_to(case.call, "requires_grad_", "Parameter") else case.call)
     if node is None:
         return None
     return Finding(
@@ -170,7 +170,7 @@ def mask_is_not_boolean(case: Case) -> Finding | None:
     """A mask of zeros and ones where booleans are needed."""
     if case.call is None or not case.match("boolean (tensor|masks)|expected BoolTensor") or case.library_frames:
         return None
-    is_function = subject(case) in case.call.args and not is_named(case.call, "where")
+    is_function = subject(case) in case.call.args and not is_call_to(case.call, "where")
     node = argument(case.call, int(is_function), "mask", "condition")
     if node is None:
         return None

@@ -2,15 +2,14 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.graphs import differentiated
 from silkline.diagnose.rules.torch.layer_calls import layers_of
-from silkline.diagnose.rules.torch.networks import is_named
 from silkline.diagnose.rules.torch.tensors import (
-    parts,
+    failing_inputs,
 )
 from silkline.diagnose.wording import code, listing
 
@@ -20,7 +19,7 @@ _WRAPPERS = ("tensor", "Tensor", "FloatTensor")
 
 def no_grad_block(case: Case, node: ast.AST) -> ast.With | None:
     blocks = (one for one in case.program.ancestors(node) if isinstance(one, ast.With))
-    return next((one for one in blocks if is_named(one.items[0].context_expr, "no_grad", "inference_mode")), None)
+    return next((one for one in blocks if is_call_to(one.items[0].context_expr, "no_grad", "inference_mode")), None)
 
 
 def _rebound_weight(case: Case, node: ast.expr) -> Finding | None:
@@ -100,16 +99,16 @@ def graph_cut_on_the_way(case: Case) -> Finding | None:
         return None
     steps = list(case.origins.upstream(loss))
     cut = next(
-        (one for one in steps if is_named(one, *_CUTTERS) or (isinstance(one, ast.Attribute) and one.attr == "data")),
+        (one for one in steps if is_call_to(one, *_CUTTERS) or (isinstance(one, ast.Attribute) and one.attr == "data")),
         None,
     )
     repairs = []
-    if cut and not is_named(cut, "argmax"):
+    if cut and not is_call_to(cut, "argmax"):
         inner = cut.value if isinstance(cut, ast.Attribute) else receiver(cut)
-        if inner and not is_named(cut, "item", "numpy", "tolist"):
+        if inner and not is_call_to(cut, "item", "numpy", "tolist"):
             repairs = [Repair("Keep it in the graph", case.edit.replace(cut, case.program.text(inner)))]
     for one in steps if cut is None else []:
-        if isinstance(one, ast.Call) and is_named(one, *_WRAPPERS) and one.args and _is_tracked(case, one.args[0]):
+        if isinstance(one, ast.Call) and is_call_to(one, *_WRAPPERS) and one.args and _is_tracked(case, one.args[0]):
             text = case.program.text(one.args[0])
             is_list = isinstance(case.origins.maker(one.args[0]), ast.List | ast.ListComp)
             edit = case.edit.replace(one, f"torch.stack({text})" if is_list else text)
@@ -119,7 +118,7 @@ def graph_cut_on_the_way(case: Case) -> Finding | None:
         return None
     remedy = (
         "Give the loss the raw scores."
-        if is_named(cut, "argmax")
+        if is_call_to(cut, "argmax")
         else "Compute the loss from the tensors themselves, and join lists of them with `torch.stack`."
     )
     return Finding(
@@ -176,7 +175,7 @@ def nothing_requires_grad(case: Case) -> Finding | None:
         if weights and not any(weight.requires_grad for weight in weights):
             stores = [
                 one
-                for one in case.program.nodes(case.program.source_of(loss).name, ast.Attribute)
+                for one in case.program.beside(loss, ast.Attribute)
                 if one.attr in ("requires_grad", "requires_grad_")
             ]
             return Finding(
@@ -190,11 +189,11 @@ def nothing_requires_grad(case: Case) -> Finding | None:
         one.id: maker
         for one in steps
         if isinstance(one, ast.Name)
-        and is_named(
+        and is_call_to(
             maker := case.origins.maker(one), "tensor", "randn", "rand", "zeros", "ones", "linspace", "arange", "full"
         )
     }
-    attributes = case.program.nodes(case.program.source_of(loss).name, ast.Attribute)
+    attributes = case.program.beside(loss, ast.Attribute)
     read = {ast.unparse(one.value) for one in attributes if one.attr == "grad"}
     read |= {
         one.id
@@ -221,7 +220,7 @@ def gradient_is_none(case: Case) -> Finding | None:
     """Reading `.grad` of a computed tensor, or before `backward`."""
     if not case.match("NoneType"):
         return None
-    given = [case.node.value] if isinstance(case.node, ast.Attribute) else parts(case.node)
+    given = failing_inputs(case)
     read = next(
         (one for one in map(case.origins.maker, given) if isinstance(one, ast.Attribute) and one.attr == "grad"), None
     )

@@ -3,11 +3,10 @@
 import ast
 import re
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import end_position, position
-from silkline.diagnose.rules.torch.networks import is_named
 from silkline.diagnose.rules.torch.tensors import (
     subject,
 )
@@ -19,7 +18,7 @@ FREED = "`backward()` frees the graph that it runs through"
 
 def differentiated(case: Case) -> ast.expr | None:
     """`loss` in `loss.backward()` and `torch.autograd.grad(loss, x)`."""
-    return subject(case) if is_named(case.call, "backward", "grad") else None
+    return subject(case) if is_call_to(case.call, "backward", "grad") else None
 
 
 def _has_graph(case: Case, node: ast.expr) -> bool:
@@ -80,7 +79,7 @@ def two_backward_passes(case: Case) -> Finding | None:
         remedy = "Give that first call `retain_graph=True`, or " + (
             "compute the value again." if is_same else "add the losses and call `backward()` once."
         )
-        doubt = "The two gradients will add up." * (is_same and is_named(first, "backward"))
+        doubt = "The two gradients will add up." * (is_same and is_call_to(first, "backward"))
         repair = Repair("Keep the graph", case.edit.set_keyword(first, "retain_graph", "True"), choice=doubt)
     both = f" Both go through {case.quote(shared)}." if shared and not is_same else ""
     return Finding(

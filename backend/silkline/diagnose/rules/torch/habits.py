@@ -4,10 +4,11 @@ import ast
 import math
 import re
 
+from silkline.diagnose.calls import is_call_to
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.torch.networks import is_named, lengths, spelt
+from silkline.diagnose.rules.torch.networks import lengths, spelt
 from silkline.diagnose.rules.torch.tensors import operands, parts
 from silkline.diagnose.wording import code, shape
 
@@ -25,7 +26,7 @@ def max_gives_values_and_indices(case: Case) -> Finding | None:
             if value is None
             else value.kind == "tuple" and value.type.startswith("torch.")
         )
-        if not is_pair or not is_named(maker, "max", "min", "sort", "topk", "median", "mode"):
+        if not is_pair or not is_call_to(maker, "max", "min", "sort", "topk", "median", "mode"):
             continue
         is_class = bool(
             re.search("pred|class|label|ind|idx", ast.unparse(case.program.statement(maker)).partition("=")[0])

@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case, Expression
 from silkline.diagnose.findings import Finding, Repair
 from silkline.diagnose.program import end_position
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.torch.networks import as_passed, is_named, lengths, on, set_size
+from silkline.diagnose.rules.torch.networks import as_passed, lengths, on, set_size
 from silkline.diagnose.rules.torch.tensors import in_keras
 from silkline.diagnose.wording import code, shape
 from silkline.protocol.base import Model
@@ -156,7 +156,7 @@ def rewiden(case: Case, size: ast.expr, width: int, real: int) -> list[Repair]:
 
 def _unmoved(case: Case, model: ast.expr) -> ast.expr:
     maker = case.origins.maker(model)
-    inner = receiver(maker) if is_named(maker, "to", "cuda", "cpu", "eval", "train", "float", "double") else None
+    inner = receiver(maker) if is_call_to(maker, "to", "cuda", "cpu", "eval", "train", "float", "double") else None
     return case.origins.maker(inner) if inner else maker
 
 

@@ -3,13 +3,13 @@
 import ast
 import math
 
-from silkline.diagnose.calls import argument
+from silkline.diagnose.calls import argument, is_call_to
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.convolutions import layout
 from silkline.diagnose.rules.torch.layer_calls import failing_layer
-from silkline.diagnose.rules.torch.networks import is_named, labels_in, on, spelt
+from silkline.diagnose.rules.torch.networks import labels_in, on, spelt
 from silkline.diagnose.wording import code, shape
 
 
@@ -53,7 +53,7 @@ def batch_norm_on_one_sample(case: Case) -> Finding | None:
     use = running[-1]
     loop = case.program.enclosing(use, ast.For)
     loader = case.origins.upstream_call(loop.iter, "DataLoader") if loop else None
-    trains = loop is not None and any(is_named(one, "backward") for one in ast.walk(loop))
+    trains = loop is not None and any(is_call_to(one, "backward") for one in ast.walk(loop))
     if trains:
         remedy = (
             f"A batch, usually the last, holds one sample. Give the DataLoader{on(case, loader)} `drop_last=True`, or "

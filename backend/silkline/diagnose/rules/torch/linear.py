@@ -3,12 +3,11 @@
 import ast
 import math
 
-from silkline.diagnose.calls import argument, receiver
+from silkline.diagnose.calls import argument, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.layer_calls import LayerCall, failing_layer
-from silkline.diagnose.rules.torch.networks import is_named
 from silkline.diagnose.wording import code, count, shape
 
 FEATURES = r"shapes cannot be multiplied|size mismatch"
@@ -46,7 +45,7 @@ def linear_input_not_flattened(case: Case) -> Finding | None:
     if call.data is None and call.built and (owner := receiver(call.built)):
         flatten = f"{case.program.text(owner)}.Flatten()"
         edit = case.edit.replace(call.built, f"{flatten}, {case.program.text(call.built)}")
-        in_sequence = is_named(case.program.parent(call.built), "Sequential")
+        in_sequence = is_call_to(case.program.parent(call.built), "Sequential")
         repairs, remedy = [Repair("Flatten each sample", edit)] * in_sequence, f"Put {code(flatten)} before it"
     return call.finding(
         f"The input of {call.name} is not flattened",
@@ -78,7 +77,7 @@ def batch_flattened_with_features(case: Case) -> Finding | None:
         return None
     call, wanted = found
     flat = case.origins.maker(call.data) if call.data else None
-    if len(call.shape) != 1 or call.shape[0] % wanted or not is_named(flat, "flatten", "view", "reshape", "ravel"):
+    if len(call.shape) != 1 or call.shape[0] % wanted or not is_call_to(flat, "flatten", "view", "reshape", "ravel"):
         return None
     assert isinstance(flat, ast.Call)
     owner = receiver(flat)
@@ -124,7 +123,7 @@ def _is_built_from_rows(call: LayerCall) -> bool:
     is_turned = isinstance(maker, ast.Attribute) and maker.attr == "T"
     return (
         is_turned
-        or is_named(maker, "stack", "vstack", "t")
+        or is_call_to(maker, "stack", "vstack", "t")
         or call.shape[1] == 1
         or call.shape[1] >= 10 * call.shape[0]
     )

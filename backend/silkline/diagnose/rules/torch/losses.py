@@ -22,8 +22,8 @@ from silkline.diagnose.rules.torch.tensors import (
     CASTS,
     cast,
     dtype_story,
+    failing_inputs,
     is_float,
-    parts,
     shapes_of,
 )
 from silkline.diagnose.wording import code, count, shape
@@ -103,7 +103,7 @@ def binary_loss_outside_unit_range(case: Case) -> Finding | None:
 @rule("RuntimeError", "TypeError", "AttributeError", library="torch")
 def layer_class_called_on_data(case: Case) -> Finding | None:
     """A loss or activation class given the data, where it must be made first and then called."""
-    given = [case.node.value] if isinstance(case.node, ast.Attribute) else parts(case.node)
+    given = failing_inputs(case)
     for node in [case.call, *(case.origins.maker(one) for one in given)]:
         if not isinstance(node, ast.Call) or not node.args or not called_name(node):
             continue

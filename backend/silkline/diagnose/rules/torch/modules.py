@@ -12,8 +12,8 @@ from silkline.diagnose.rules.torch.networks import (
     on,
 )
 from silkline.diagnose.rules.torch.tensors import (
+    failing_inputs,
     operands,
-    parts,
     with_torch,
 )
 from silkline.diagnose.spelling import near_misses
@@ -145,7 +145,7 @@ def sequential_given_no_layer(case: Case) -> Finding | None:
 @rule("TypeError", library="torch")
 def parameter_replaced_by_tensor(case: Case) -> Finding | None:
     """A plain tensor assigned to a layer's weight."""
-    statement = case.program.statement(case.node) if case.node and case.match("cannot assign .* as parameter") else None
+    statement = case.statement if case.match("cannot assign .* as parameter") else None
     if not isinstance(statement, ast.Assign):
         return None
     return Finding(
@@ -164,7 +164,7 @@ def parameter_replaced_by_tensor(case: Case) -> Finding | None:
 @rule("TypeError", "AttributeError", library="torch")
 def forward_returns_nothing(case: Case) -> Finding | None:
     """A `forward` with no `return`."""
-    given = [case.node.value] if isinstance(case.node, ast.Attribute) else parts(case.node)
+    given = failing_inputs(case)
     for maker in map(case.origins.maker, given if case.match("NoneType") else []):
         owner = case.origins.class_of(maker.func) if isinstance(maker, ast.Call) else None
         method = next((one for one in _methods(owner) if one.name == "forward"), None) if owner else None

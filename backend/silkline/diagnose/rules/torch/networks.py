@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Sequence
 
-from silkline.diagnose.calls import called_name
+from silkline.diagnose.calls import arguments, is_call_to, items_of
 from silkline.diagnose.case import Case, Expression
 from silkline.diagnose.edits import Edit
 from silkline.diagnose.findings import Finding, Repair
@@ -43,10 +43,6 @@ def count_from_zero(case: Case, labels: ast.expr) -> Repair:
     return Repair("Count the classes from 0", case.edit.replace(labels, f"{case.edit.operand(labels)} - 1"))
 
 
-def is_named(node: ast.AST | None, *names: str) -> bool:
-    return isinstance(node, ast.Call) and called_name(node) in names
-
-
 def as_passed(case: Case, node: ast.expr) -> ast.expr:
     """The caller's expression, where the node is only a parameter. That is the place to mend the data."""
     for one in case.origins.trail(node):
@@ -64,7 +60,7 @@ def size_source(case: Case, node: ast.expr) -> ast.expr:
     """Where a size is best changed: as far back as nothing else depends on it."""
     trail = case.origins.trail(node)
     for index, one in enumerate(trail[:-1]):
-        names = case.program.nodes(case.program.source_of(one).name, ast.Name)
+        names = case.program.beside(one, ast.Name)
         same = [name for name in names if isinstance(one, ast.Name) and name.id == one.id]
         readers = [name for name in same if isinstance(name.ctx, ast.Load) and not _is_printed(case, name)]
         if sum(case.origins.binding(name) == case.origins.binding(one) for name in readers) != 1:
@@ -74,7 +70,7 @@ def size_source(case: Case, node: ast.expr) -> ast.expr:
 
 
 def _is_printed(case: Case, node: ast.AST) -> bool:
-    return any(is_named(outer, "print") for outer in case.program.ancestors(node))
+    return any(is_call_to(outer, "print") for outer in case.program.ancestors(node))
 
 
 def set_size(case: Case, node: ast.expr, size: int, now: int | None = None) -> Edit:
@@ -86,9 +82,9 @@ def set_size(case: Case, node: ast.expr, size: int, now: int | None = None) -> E
 
 def class_for_object(case: Case, call: ast.Call | None) -> ast.expr | None:
     """Among a call's arguments and their lists, a class with no brackets after it."""
-    for given in [*call.args, *(keyword.value for keyword in call.keywords)] if call else []:
+    for given in arguments(call) if call else []:
         maker = case.origins.maker(given)
-        for one in maker.elts if isinstance(maker, ast.List | ast.Tuple) else [maker]:
+        for one in items_of(maker):
             value = case.value(one) if isinstance(one, ast.Name | ast.Attribute) else None
             if value and value.kind == "class":
                 return one
@@ -97,8 +93,8 @@ def class_for_object(case: Case, call: ast.Call | None) -> ast.expr | None:
 
 def float_size(case: Case, call: ast.Call) -> Finding | None:
     """For a size among the call's arguments that true division made a float."""
-    for given in [*call.args, *(keyword.value for keyword in call.keywords)]:
-        for node in given.elts if isinstance(given, ast.Tuple | ast.List) else [given]:
+    for given in arguments(call):
+        for node in items_of(given):
             size = case.constant(node)
             divisions = (
                 one for one in case.origins.upstream(node) if isinstance(one, ast.BinOp) and isinstance(one.op, ast.Div)
@@ -108,8 +104,7 @@ def float_size(case: Case, call: ast.Call) -> Finding | None:
                 return Finding(
                     f"The size {case.quote(node)} is the float {size}",
                     f"{case.quote(division)} on {case.where(division)} uses `/`, which always gives a float. Sizes "
-                    "must "
-                    "be integers: use `//`.",
+                    "must be integers: use `//`.",
                     [Repair("Divide with `//`", case.edit.set_operator(division, "//"), choice=doubt)],
                     origin=division,
                 )

@@ -2,11 +2,10 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, receiver
+from silkline.diagnose.calls import argument, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
-from silkline.diagnose.rules.torch.networks import is_named
 from silkline.diagnose.rules.torch.tensors import with_torch
 from silkline.diagnose.wording import code
 
@@ -63,7 +62,7 @@ def model_has_no_parameters(case: Case) -> Finding | None:
         if isinstance(one, ast.List | ast.ListComp)
         and not any(isinstance(item, ast.Constant) for item in getattr(one, "elts", ()))
     ]
-    tensors = [one for one in stores if is_named(one, "randn", "rand", "zeros", "ones", "tensor")]
+    tensors = [one for one in stores if is_call_to(one, "randn", "rand", "zeros", "ones", "tensor")]
     headline = f"{case.quote(model or node)} has no registered parameters"
     if not (hidden := lists or tensors):
         detail = (

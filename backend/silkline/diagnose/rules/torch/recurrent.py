@@ -9,8 +9,8 @@ from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.layer_calls import failing_layer
 from silkline.diagnose.rules.torch.networks import on
 from silkline.diagnose.rules.torch.tensors import (
+    failing_inputs,
     in_keras,
-    parts,
 )
 from silkline.diagnose.wording import code, count, shape
 
@@ -84,7 +84,7 @@ def recurrent_output_is_a_pair(case: Case) -> Finding | None:
     """The (output, state) pair of a recurrent or attention layer, used as a tensor."""
     if not case.match(r"\btuple\b") or in_keras(case):
         return None
-    for node in [case.node.value] if isinstance(case.node, ast.Attribute) else parts(case.node):
+    for node in failing_inputs(case):
         maker = case.origins.maker(node)
         model = case.value(maker.func) if isinstance(maker, ast.Call) else None
         if model and isinstance(maker, ast.Call) and model.is_a("torch.RNNBase", "torch.MultiheadAttention"):
@@ -111,7 +111,7 @@ def recurrent_output_is_a_pair(case: Case) -> Finding | None:
 @rule("TypeError", "AttributeError", library="torch")
 def lstm_state_is_a_pair(case: Case) -> Finding | None:
     """An LSTM's (hidden, cell) state, used as the hidden state."""
-    given = [case.node.value] if isinstance(case.node, ast.Attribute) else parts(case.node)
+    given = failing_inputs(case)
     for node in given if case.match(r"\btuple\b") else []:
         binding, value = case.origins.binding(node), case.value(node)
         call = binding.value if binding and binding.how == "unpacked" else None

@@ -2,12 +2,12 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, called_name, receiver
+from silkline.diagnose.calls import argument, called_name, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.graphs import differentiated
-from silkline.diagnose.rules.torch.networks import is_named, lengths
+from silkline.diagnose.rules.torch.networks import lengths
 from silkline.diagnose.rules.torch.tensors import operands
 from silkline.diagnose.wording import code, shape
 
@@ -30,7 +30,7 @@ def backward_on_many_values(case: Case) -> Finding | None:
     ways = (
         [("mean", doubt), ("sum", doubt)]
         if is_loss
-        else [("sum", doubt * is_named(case.call, "backward")), ("mean", doubt)]
+        else [("sum", doubt * is_call_to(case.call, "backward")), ("mean", doubt)]
     )
     return Finding(
         f"{case.quote(loss)} {f'has shape {shape(size)}' if size else 'has several values'}, but a gradient starts "
@@ -54,7 +54,7 @@ def numpy_on_a_graph(case: Case) -> Finding | None:
         for node, value in operands(case, "tensor", "list")
         if value.requires_grad or any(item.requires_grad for item in value.items)
     ]
-    direct = receiver(case.call) if is_named(case.call, "numpy") else None
+    direct = receiver(case.call) if is_call_to(case.call, "numpy") else None
     unread = [one for one in case.call.args if case.value(one) is None]
     nodes = [direct] if direct else [node for node, _ in found] or unread[-1:]
     if not nodes:

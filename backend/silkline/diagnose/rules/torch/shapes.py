@@ -3,12 +3,12 @@
 import ast
 import math
 
-from silkline.diagnose.calls import argument, receiver
+from silkline.diagnose.calls import argument, is_call_to, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.provenance import made
 from silkline.diagnose.rules.torch.layer_calls import failing_layer, rewiden, sized_like
-from silkline.diagnose.rules.torch.networks import is_named, lengths, on
+from silkline.diagnose.rules.torch.networks import lengths, on
 from silkline.diagnose.rules.torch.tensors import (
     exhibit,
     in_keras,
@@ -44,7 +44,7 @@ def view_has_wrong_size(case: Case) -> Finding | None:
     """A new shape that does not hold the tensor's number of elements."""
     found, node = case.match(r"shape '\[(.*)\]' is invalid for input of size (\d+)"), subject(case)
     if found and isinstance(case.node, ast.stmt):  # a pasted traceback may show only the statement
-        views = [receiver(one) for one in ast.walk(case.node) if is_named(one, "view", "reshape")]
+        views = [receiver(one) for one in ast.walk(case.node) if is_call_to(one, "view", "reshape")]
         node = views[0] if len(views) == 1 else None
     if found is None or node is None or case.library_frames:
         return None
@@ -88,7 +88,7 @@ def many_elements_as_one_number(case: Case) -> Finding | None:
     ):
         return None
     test = getattr(case.node, "test", case.node)
-    node = subject(case) if is_named(case.call, "item", "float", "int", "bool") else test
+    node = subject(case) if is_call_to(case.call, "item", "float", "int", "bool") else test
     if case.call and node is test:
         return None
     inner = [node] if isinstance(node, ast.expr) else []
@@ -142,7 +142,7 @@ def tensor_has_no_such_axis(case: Case) -> Finding | None:
         and case.call
         and (dim := dim or next((one for one in case.call.args if case.constant(one) == 1), None))
     ):
-        doubt = "A batch axis may be missing instead." * (not is_named(case.call, "softmax", "log_softmax", "argmax"))
+        doubt = "A batch axis may be missing instead." * (not is_call_to(case.call, "softmax", "log_softmax", "argmax"))
         repairs = [Repair("Use its only axis", case.edit.replace(dim, "0"), choice=doubt)]
         remedy = "Its only axis is `dim=0`. If it should be a batch of one, use `.unsqueeze(0)` first."
     return Finding(
@@ -172,7 +172,7 @@ def torch_product_in_message(case: Case) -> Finding | None:
 def tensors_refused(case: Case) -> Finding | None:
     """Any other operation that refuses its tensors."""
     found = operands(case) if case.match("(?i)size|shape|dim|type|bounds") else []
-    statement = case.program.statement(case.node) if case.node and found else None
+    statement = case.statement if found else None
     if isinstance(statement, ast.Assign) and case.node in statement.targets:
         sides = (statement.targets[0], statement.value)
         found = [(one, value) for one in sides if (value := case.value(one)) and value.kind == "tensor"] or found

@@ -2,11 +2,11 @@
 
 import ast
 
-from silkline.diagnose.calls import argument, arguments, called_name, receiver
+from silkline.diagnose.calls import argument, arguments, called_name, is_call_to, items_of, receiver
 from silkline.diagnose.case import Case
 from silkline.diagnose.edits import Edit
 from silkline.diagnose.findings import Repair
-from silkline.diagnose.rules.torch.networks import as_passed, is_named, lengths
+from silkline.diagnose.rules.torch.networks import as_passed, lengths
 from silkline.diagnose.wording import listing, shape
 from silkline.protocol.cards import Exhibit
 from silkline.protocol.values import Value
@@ -30,8 +30,13 @@ def parts(node: ast.AST | None) -> list[ast.expr]:
             return [left, *(right.elts if isinstance(right, ast.Tuple) else [right])]
         case ast.Call():
             given = [one for one in (receiver(node), *arguments(node)) if one]
-            return [part for one in given for part in (one.elts if isinstance(one, ast.List | ast.Tuple) else [one])]
+            return [part for one in given for part in items_of(one)]
     return []
+
+
+def failing_inputs(case: Case) -> list[ast.expr]:
+    """The owner of a missing attribute, or else the parts of the failing expression."""
+    return [case.node.value] if isinstance(case.node, ast.Attribute) else parts(case.node)
 
 
 def operands(case: Case, *kinds: str) -> list[Operand]:
@@ -78,7 +83,7 @@ def creation(case: Case, node: ast.expr) -> ast.Call | None:
     one = case.origins.maker(node)
     for _ in range(10):
         inner = (
-            receiver(one) if is_named(one, "view", "reshape", "unsqueeze", "squeeze", "flatten", "permute") else None
+            receiver(one) if is_call_to(one, "view", "reshape", "unsqueeze", "squeeze", "flatten", "permute") else None
         )
         if (inner := one.value if isinstance(one, ast.Subscript) else inner or batched_from(case, one)) is None:
             break

@@ -42,7 +42,7 @@ def _ingredients(case: Case, node: ast.expr) -> str:
 
 
 def _called_with(case: Case) -> str:
-    caller = case.node_of(case.user_frames[-2]) if len(case.user_frames) > 1 else None
+    caller = case.caller
     if not isinstance(caller, ast.Call):
         return ""
     return f" The call was {case.quote(caller)} on {case.where(caller)}.{this_pass(case, caller)}"

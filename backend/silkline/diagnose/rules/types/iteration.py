@@ -121,7 +121,7 @@ def iterator_is_used_up(case: Case) -> Finding | None:
             continue
         uses = [
             one
-            for one in case.program.nodes(case.program.source_of(name).name, ast.Name)
+            for one in case.program.beside(name, ast.Name)
             if one.id == name.id and end_position(made) < position(one) < position(name)
         ]
         earlier = next((one for one in uses if _consumes(case, one)), None)
@@ -148,7 +148,7 @@ def iterator_is_used_up(case: Case) -> Finding | None:
 
 
 def _is_used_again(case: Case, items: ast.expr) -> bool:
-    names = case.program.nodes(case.program.source_of(items).name, ast.Name)
+    names = case.program.beside(items, ast.Name)
     is_later = any(one.id == ast.unparse(items) and position(one) > position(items) for one in names)
     return is_later or bool(case.program.enclosing(items, ast.For, ast.While))
 

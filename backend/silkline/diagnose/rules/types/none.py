@@ -200,7 +200,7 @@ def optional_argument_left_as_none(case: Case) -> Finding | None:
     if operand is None or maker is None or not isinstance(case.program.parent(maker), ast.arguments):
         return None
     function = case.program.enclosing(maker, ast.FunctionDef)
-    caller = case.node_of(case.user_frames[-2]) if len(case.user_frames) > 1 else None
+    caller = case.caller
     call = (
         f"The call on {case.where(caller)}"
         if caller and function and called_name(caller) == function.name
