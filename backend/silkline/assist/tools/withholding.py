@@ -10,11 +10,15 @@ from silkline.protocol.evidence import Evidence, Raised
 
 WITHHELD = "…"
 _WORD = re.compile(r"\w+")
-_QUOTED = r"""(?<![A-Za-z])b?(?:'(?:\\.|[^'\\\n])*['…]|"(?:\\.|[^"\\\n])*["…]|“[^”\n]*”)(?![A-Za-z])"""
+_SINGLE, _DOUBLE, _CURLY = r"'(?:\\.|[^'\\\n])*", r'"(?:\\.|[^"\\\n])*', r"“[^”\n]*"
+_CLOSED = rf"""(?:{_SINGLE}['…]|{_DOUBLE}["…]|{_CURLY}”)(?![A-Za-z])"""
+# Taken up to the last quote inside it, or the search would start again from each of them.
+_UNCLOSED = rf"""{_SINGLE}\\'|{_DOUBLE}\\"|{_CURLY}“"""
+_QUOTED = rf"(?<![A-Za-z])b?(?:{_CLOSED}|{_UNCLOSED})"
 _LITERAL = re.compile(rf"{_QUOTED}|\b\d[\w.]*")
 _PIECE = re.compile(
     rf"""(?P<structure>\b(?:lines?|axis|dimension|dim|size|length|shapes?)(?:\ of)?\ (?:-?\d+\b|(?:\ ?\([\d, ]*\))+)
-        |\[Errno\ \d+\]\ \w+|\b[a-z_.]+(?=\((?:\.\.\.|\))))
+        |\[Errno\ \d+\]\ \w+|\b[a-z_.]{{1,100}}(?=\((?:\.\.\.|\))))
     |(?P<quoted>{_QUOTED})
     |(?P<listed>\[[^\[\]]*\]|\{{[^{{}}]*\}}|(?<=:\ )[^\s'"`][^'"`\n:]*$)
     |(?P<word>\w+(?:[.@/-]\w+)*)""",
