@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import quantiles
 
@@ -99,14 +100,17 @@ def functions_of(holder):
             yield from functions_of(member)
 
 
+def best(timed):
+    """Of five, unless it takes over half a second: such a time varies little."""
+    first = timed()
+    return first if first > 0.5 else min(first, *(timed() for _ in range(4)))
+
+
 def speed_row(module, name):
     plain = min(seconds(getattr(module, name)) for _ in range(5))
     runs = [prepared(module, name) for _ in range(5)]
     ours = min(seconds(work) for _, work in runs)
-    tracer = min(with_viztracer(module, name) for _ in range(5))
-    snooper = with_pysnooper(module, name)
-    if snooper < 1:  # a longer time varies little
-        snooper = min(snooper, *(with_pysnooper(module, name) for _ in range(4)))
+    tracer, snooper = (best(partial(peer, module, name)) for peer in (with_viztracer, with_pysnooper))
     steps = f"{runs[0][0].summary()['steps']:,}"
     return [f"`{name}`", steps, plain * 1e3, ours * 1e3, ours / plain, snooper / plain, snooper / ours, tracer / ours]
 
@@ -163,7 +167,11 @@ def main():
         "PySnooper, times ours",
         "viztracer, times ours",
     ]
-    print_table("Recording alone, best of five", columns, [speed_row(*one) for one in WORKLOADS])
+    print_table(
+        "Recording alone, best of five (a peer's one run, if that takes over 0.5 s)",
+        columns,
+        [speed_row(*one) for one in WORKLOADS],
+    )
     print_commands()
     sizes = {**LOOP_SIZES, "recursion": 26}
     # Each in a process of its own, so that its memory is its own.

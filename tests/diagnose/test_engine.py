@@ -24,8 +24,8 @@ def test_a_failing_rule_costs_only_its_own_finding(tmp_path, monkeypatch, caplog
     def wordy(case):
         return Finding("Headline", "word " * 500)
 
-    rules = [Rule(find, frozenset({"ArithmeticError"}), "", False) for find in (broken, wordy)]
-    monkeypatch.setattr(engine, "all_rules", lambda: rules)
+    rules = [Rule(find, frozenset({"ArithmeticError"}), "", False, False) for find in (broken, wordy)]
+    monkeypatch.setattr(engine, "all_rules", lambda *_: rules)
     diagnosis = diagnosed(tmp_path, "1 / 0")
     assert diagnosis.cause == "wordy" and len(diagnosis.explanation) == 600
     assert "broken" in caplog.text
@@ -55,3 +55,8 @@ def test_the_cause_is_found_behind_a_wrapper(tmp_path, raising):
 def test_only_a_slip_of_spelling_is_mended_without_asking(wanted, names, clear):
     misses = near_misses(wanted, names)
     assert (misses[0].name if is_clear(misses) else None) == clear
+
+
+def test_a_folder_that_is_loaded_on_demand_holds_only_its_librarys_rules():
+    homes = {(one.find.__module__.split(".")[3], one.library) for one in engine.all_rules()}
+    assert {home for home in homes if home[0] in engine.LIBRARIES} == {(name, name) for name in engine.LIBRARIES}

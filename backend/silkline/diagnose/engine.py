@@ -2,12 +2,13 @@
 
 import ast
 import logging
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from pkgutil import walk_packages
+from pkgutil import iter_modules, walk_packages
 
 from silkline.diagnose import rules
 from silkline.diagnose.case import Ask, Case
@@ -22,6 +23,8 @@ LONGEST_EXPLANATION = 600
 MOST_CANDIDATES = 8
 RULES_SECONDS = 5
 LONGEST_REPARSED = 200_000  # characters
+# Folders in which every rule is for the library of that name.
+LIBRARIES = frozenset({"matplotlib", "numpy", "pandas", "scipy", "sklearn", "torch"})
 log = logging.getLogger(__name__)
 
 
@@ -41,21 +44,25 @@ class Result:
 
 
 @cache
-def all_rules() -> list[Rule]:
-    for module in walk_packages(rules.__path__, f"{rules.__name__}."):
-        try:
-            import_module(module.name)
-        except Exception:  # A faulty topic costs only its own rules.
-            log.exception("The rules in %s could not be loaded", module.name)
+def all_rules(unused: frozenset[str] = frozenset()) -> list[Rule]:
+    """The folders of `unused` libraries are not loaded for this, which keeps a command's start short."""
+    for folder in iter_modules(rules.__path__):
+        paths = [] if folder.name in unused else [os.path.join(path, folder.name) for path in rules.__path__]
+        for module in walk_packages(paths, f"{rules.__name__}.{folder.name}."):
+            try:
+                import_module(module.name)
+            except Exception:  # A faulty topic costs only its own rules.
+                log.exception("The rules in %s could not be loaded", module.name)
     return sorted(RULES.values(), key=lambda one: (one.order, one.find.__module__))
 
 
 def diagnose(evidence: Evidence, ask: Ask = lambda op, **arguments: None) -> Result:
     """Blocks while `ask` does, so call it in a thread."""
     cases = [Case(evidence, error, ask) for error in _suspects(evidence)]
+    usable = _usable_rules(evidence)
     deadline = time.monotonic() + RULES_SECONDS
     for case in cases:
-        if result := _best_result(case, deadline):
+        if result := _best_result(case, usable, deadline):
             return result
     return Result(cases[0].error, _expression(cases[0]), unknown_cause(cases[0]))
 
@@ -67,9 +74,9 @@ def _suspects(evidence: Evidence) -> list[Raised]:
     return [*members[:3], evidence.error, *[one for one in related if one.relation != "member"][:2]]
 
 
-def _best_result(case: Case, deadline: float) -> Result | None:
-    best = None
-    for one in _rules_for(case):
+def _best_result(case: Case, usable: list[Rule], deadline: float) -> Result | None:
+    best, classes = None, {case.error.type, *case.error.bases}
+    for one in (rule for rule in usable if rule.errors & classes):
         if time.monotonic() > deadline or (best and one.broad):
             break
         try:
@@ -84,12 +91,11 @@ def _best_result(case: Case, deadline: float) -> Result | None:
     return best
 
 
-def _rules_for(case: Case) -> Iterator[Rule]:
-    classes = {case.error.type, *case.error.bases}
-    environment = case.evidence.environment
-    for one in all_rules():
-        if one.errors & classes and (not one.library or environment is None or one.library in environment.packages):
-            yield one
+def _usable_rules(evidence: Evidence) -> list[Rule]:
+    if evidence.environment is None:
+        return all_rules()
+    packages = evidence.environment.packages
+    return [one for one in all_rules(LIBRARIES.difference(packages)) if not one.library or one.library in packages]
 
 
 def _result(case: Case, found_by: Rule, finding: Finding) -> Result:

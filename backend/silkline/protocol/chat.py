@@ -4,25 +4,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from silkline.protocol.agent import DEFAULT_STEPS, Action, Mode
+from silkline.protocol.agent import Action, Mode
 from silkline.protocol.base import Model
 from silkline.protocol.errors import Problem
 from silkline.protocol.review import PytestPlan, PytestRun, ReviewCommand, ReviewEvent
-
-ChatScope = Literal["project", "global"]
-
-
-class ChatSettings(Model):
-    """The defaults of all tabs."""
-
-    mode: Mode = "coding"
-    temperature: float | None = Field(default=None, ge=0, le=2)  # None is the mode's own
-    max_tokens: int | None = Field(default=None, gt=0)
-    step_budget: int = Field(default=DEFAULT_STEPS, ge=1, le=100)
-    scope: ChatScope = "project"  # where new chats are kept
-    system_prompt: str | None = None  # None is the built-in one
-    templates: dict[Action, str] = {}  # those that were edited
-    import_offered: bool = False  # the offer to import another assistant's chats has been answered
+from silkline.protocol.settings import ChatScope, ChatSettings
 
 
 class TabOptions(Model):

@@ -1,12 +1,36 @@
+"""Every command reads these, so this imports none of the larger parts of the protocol."""
+
+from typing import Literal
+
 from pydantic import Field
 
+from silkline.protocol.agent import DEFAULT_STEPS, Action, Mode
 from silkline.protocol.base import Model
-from silkline.protocol.chat import ChatSettings
 from silkline.protocol.completions import CompletionsSettings
 from silkline.protocol.mcp import McpSettings
 from silkline.protocol.models import ModelsSettings
-from silkline.protocol.spot import SpotSettings
 from silkline.protocol.tools import ToolsSettings
+
+ChatScope = Literal["project", "global"]
+
+
+class ChatSettings(Model):
+    """The defaults of all tabs."""
+
+    mode: Mode = "coding"
+    temperature: float | None = Field(default=None, ge=0, le=2)  # None is the mode's own
+    max_tokens: int | None = Field(default=None, gt=0)
+    step_budget: int = Field(default=DEFAULT_STEPS, ge=1, le=100)
+    scope: ChatScope = "project"  # where new chats are kept
+    system_prompt: str | None = None  # None is the built-in one
+    templates: dict[Action, str] = {}  # those that were edited
+    import_offered: bool = False  # the offer to import another assistant's chats has been answered
+
+
+class SpotSettings(Model):
+    seconds: float = Field(default=30, gt=0, le=3600)
+    extra_paths: list[str] = []  # for imports; relative ones start from the working folder
+    dig_deep: bool = False  # a model may look things up in the project before it proposes inputs
 
 
 class Settings(Model):

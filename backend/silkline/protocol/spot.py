@@ -17,12 +17,6 @@ from silkline.protocol.runs import FunctionParameter, Invented, RunError, RunOut
 Move = Literal["forward", "back", "over", "back_over", "out", "back_out", "start", "end"]  # "forward" steps into
 
 
-class SpotSettings(Model):
-    seconds: float = Field(default=30, gt=0, le=3600)
-    extra_paths: list[str] = []  # for imports; relative ones start from the working folder
-    dig_deep: bool = False  # a model may look things up in the project before it proposes inputs
-
-
 class SpotInput(Model):
     parameter: FunctionParameter
     expression: str | None = None  # None leaves the default

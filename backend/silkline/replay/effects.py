@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from silkline.replay.statements import parse
 
@@ -42,10 +43,16 @@ class Function:
     changed_arguments: set[int | str] = field(default_factory=set)  # positions and keywords; `self` is -1
 
 
+class Functions(Protocol):
+    def __contains__(self, name: str) -> bool: ...
+
+    def get(self, name: str) -> Function | None: ...
+
+
 class Reader(ast.NodeVisitor):
     """Walks code in the order in which it runs."""
 
-    def __init__(self, functions: dict[str, Function], libraries: set[str], aliases: dict[str, set[str]]) -> None:
+    def __init__(self, functions: Functions, libraries: set[str], aliases: dict[str, set[str]]) -> None:
         self.effects = Effects()
         self.unfinished_call: ast.expr | None = None
         self._functions = functions
@@ -169,7 +176,7 @@ class Reader(ast.NodeVisitor):
         receiver = call.func.value if isinstance(call.func, ast.Attribute) else None
         given: dict[object, ast.expr | None] = dict(enumerate([receiver, *call.args], start=-1))
         given.update((keyword.arg, keyword.value) for keyword in call.keywords)
-        changed = set(self._functions.get(name, Function()).changed_arguments)
+        changed = set((self._functions.get(name) or Function()).changed_arguments)
         if receiver and _roots(receiver) & self._libraries:
             changed = set()
             if _SETTINGS.fullmatch(name) or name == "update":

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from silkline.replay.effects import Effects, Function, Reader, parameter_names
-from silkline.replay.statements import Statement
+from silkline.replay.statements import Statement, statements_in
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -15,12 +15,8 @@ class Scope:
 
     def __init__(self, code: list[ast.stmt], other_modules: list[ast.stmt], libraries: set[str]) -> None:
         self._libraries = libraries
-        self._functions: dict[str, Function] = {}
+        self._functions = _Functions(code, other_modules, libraries)
         self._aliases: dict[str, set[str]] = {}
-        definitions = [(*found, True) for found in _functions(code)]
-        definitions += [(*found, False) for found in _functions(other_modules)]
-        while any([self._learn(*definition) for definition in definitions]):  # noqa: C419 (all must run)
-            pass
 
     def effects(self, statement: Statement, *, failed: bool = False) -> Effects:
         """With `failed`, leave out the statement's last act, which it cannot have got to."""
@@ -37,24 +33,76 @@ class Scope:
                 reader.read(nodes)
         return reader.effects
 
-    def _learn(self, node: FunctionNode, owner: str | None, shares_globals: bool) -> bool:
-        reader = Reader(self._functions, self._libraries, {})
+
+class _Functions:
+    """Reads a function when it is first asked for, and again whenever more is learnt of one that it uses."""
+
+    def __init__(self, code: list[ast.stmt], other_modules: list[ast.stmt], libraries: set[str]) -> None:
+        self._libraries = libraries
+        self._definitions: dict[str, list[tuple[FunctionNode, bool, bool]]] = {}
+        self._methods: dict[str, list[str]] = {}
+        for statements, shares_globals in (code, True), (other_modules, False):
+            for node, owner in _functions(statements):
+                self._definitions.setdefault(node.name, []).append((node, bool(owner), shares_globals))
+                if owner:
+                    self._methods.setdefault(owner, []).append(node.name)
+        self._known: dict[str, Function] = {}
+        self._users: dict[str, dict[str, None]] = {}
+        self._unread: list[str] = []
+        self._reading: str | None = None
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._definitions or name in self._methods
+
+    def get(self, name: str) -> Function | None:
+        if name not in self:
+            return None
+        if name not in self._known:
+            self._known[name], self._users[name] = Function(), {}
+            self._unread.append(name)
+        if self._reading:
+            self._users[name][self._reading] = None
+        else:
+            self._settle()
+        return self._known[name]
+
+    def _settle(self) -> None:
+        """All are read once before any is read again, the last found first, so that a chain needs two passes."""
+        stale: dict[str, None] = {}  # a set that keeps its order
+        try:
+            while self._unread or stale:
+                self._reading = self._unread.pop() if self._unread else stale.popitem()[0]
+                if self._learn(self._reading):
+                    stale |= self._users[self._reading]
+        finally:
+            self._reading = None
+
+    def _learn(self, name: str) -> bool:
+        """Whether anything was new."""
+        function = self._known[name]
+        known = len(function.reads) + len(function.changes) + len(function.changed_arguments)
+        for definition in self._definitions.get(name, ()):
+            self._read(function, *definition)
+        for method in filter(None, map(self.get, self._methods.get(name, ()))):
+            function.reads |= method.reads
+        return known != len(function.reads) + len(function.changes) + len(function.changed_arguments)
+
+    def _read(self, function: Function, node: FunctionNode, is_method: bool, shares_globals: bool) -> None:
+        reader = Reader(self, self._libraries, {})
         reader.read(node.body)
         found = reader.effects
-        declared = {name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names}
         parameters = parameter_names(node.args)
-        own = (found.binds | set(parameters)) - declared
-        function = self._functions.setdefault(node.name, Function())
-        known = len(function.reads) + len(function.changes) + len(function.changed_arguments)
-        for position, name in enumerate(parameters, start=-1 if owner else 0):
+        own = (found.binds | set(parameters)) - declared_global(node)
+        for position, name in enumerate(parameters, start=-1 if is_method else 0):
             if name in found.changes:
                 function.changed_arguments |= {position, name}
         if shares_globals:
             function.reads |= found.reads - own
             function.changes |= found.writes - own
-        if owner:
-            self._functions.setdefault(owner, Function()).reads |= function.reads
-        return known != len(function.reads) + len(function.changes) + len(function.changed_arguments)
+
+
+def declared_global(code: ast.AST) -> set[str]:
+    return {name for node in statements_in(code) if isinstance(node, ast.Global) for name in node.names}
 
 
 def _functions(code: Iterable[ast.AST], owner: str | None = None) -> Iterator[tuple[FunctionNode, str | None]]:

@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 _MAGIC = re.compile(r"(\s*(?:\w[\w., ]*=\s*)?)(?:%(\w+)\s*|!)(.*)")
@@ -31,6 +32,15 @@ def parse(text: str) -> ast.Module:
         return ast.parse(text, _PARSED)
     except MemoryError:  # how the parser says that its own stack is full
         raise RecursionError("it is nested too deeply") from None
+
+
+def statements_in(code: ast.AST) -> Iterator[ast.AST]:
+    """As `ast.walk`, but many times faster, since it enters no expression."""
+    waiting = [code]
+    for node in waiting:  # grows as blocks are met
+        yield node
+        for block in "body", "handlers", "cases", "orelse", "finalbody":
+            waiting += getattr(node, block, ())
 
 
 def split(text: str, lines: range) -> list[Statement]:

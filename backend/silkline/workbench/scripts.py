@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from silkline.diagnose.engine import Result, all_rules
+from silkline.diagnose.engine import LIBRARIES, Result, all_rules
 from silkline.kernels.script import ScriptRun
 from silkline.protocol.agent import Emit, Turn, TurnResult
 from silkline.protocol.cards import Check
@@ -31,8 +31,8 @@ class ScriptHelp:
         self._has_agreed: bool | None = None
 
     async def diagnose(self) -> tuple[Evidence, Result] | None:
-        """Waits for the script to end. Meanwhile the rules load."""
-        evidence, _ = await asyncio.gather(self._script.failure(), asyncio.to_thread(all_rules))
+        """Waits for the script to end. Meanwhile the general rules load."""
+        evidence, _ = await asyncio.gather(self._script.failure(), asyncio.to_thread(all_rules, LIBRARIES))
         return (evidence, await investigate(evidence, self._script)) if evidence else None
 
     async def check(

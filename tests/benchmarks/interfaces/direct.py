@@ -1,5 +1,6 @@
 """One round with no panel: whole commands, and an outside agent's calls through `silkline mcp`."""
 
+import asyncio
 import os
 import subprocess
 import sys
@@ -43,7 +44,7 @@ async def agents_round(agent, kernel, study):
     seconds = {}
 
     async def timed(feature, tool, **arguments):
-        time.sleep(PAUSE_SECONDS)
+        await asyncio.sleep(PAUSE_SECONDS)
         started = time.perf_counter()
         result = await agent.does(tool, **arguments)
         seconds[feature] = time.perf_counter() - started
@@ -51,7 +52,10 @@ async def agents_round(agent, kernel, study):
 
     started = time.perf_counter()
     kernel.execute(f"%run {study.script.name}", reply=True, timeout=60)
-    assert "Depth" in (await agent.does("diagnose_error"))["explanation"]
+    async with asyncio.timeout(60):  # the kernel's reply can come before Silkline has the error
+        while study.script.name not in str(await agent.client.call_tool("get_traceback", {})):
+            await asyncio.sleep(0.002)
+    assert "depth" in (await agent.does("diagnose_error"))["explanation"]
     seconds["card"] = time.perf_counter() - started
     edits = [{"path": study.script.name, "old": WRONG, "new": RIGHT}]
     verdict = await timed("check", "verify_fix", edits=edits)

@@ -1,6 +1,7 @@
 import asyncio
 
 from silkline.protocol import spot as s
+from silkline.protocol.settings import SpotSettings
 from tests.kernels.consoles import until
 from tests.workbench.spot.viewer import Viewer
 
@@ -54,7 +55,7 @@ async def test_an_endless_run_can_be_stopped_and_a_timeout_keeps_its_steps(viewe
     await running
     assert (viewer.replay.busy, viewer.replay.outcome) == ("", None)
 
-    viewer.workbench.parts.settings.update(spot=s.SpotSettings(seconds=0.5))
+    viewer.workbench.parts.settings.update(spot=SpotSettings(seconds=0.5))
     outcome = (await viewer.act(s.RunAgain())).outcome
     assert (outcome.ending, viewer.moment.state.step) == ("Timed out", outcome.last_step)
     assert int(viewer.variables["n"]) > 0

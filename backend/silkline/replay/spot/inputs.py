@@ -10,7 +10,7 @@ from silkline.replay.spot.annotations import Shapes
 from silkline.replay.spot.calls import calls_in
 from silkline.replay.spot.shapes import Shape
 from silkline.replay.spot.targets import Target, last_name, own_nodes
-from silkline.replay.statements import DEFINITIONS, parse
+from silkline.replay.statements import DEFINITIONS, parse, statements_in
 
 LONGEST_EXAMPLE = 400
 # An example that calls anything else may be the script's slow work, or need a file.
@@ -60,8 +60,10 @@ def _from_calls(target: Target, test_texts: Iterable[str]) -> dict[str, str]:
     names = [one.name for one in target.parameters if one.kind in ("positional", "either")]
     found: list[dict[str, str]] = [{}]
     for tree in trees:
+        if not (calls := list(calls_in(tree, target))):
+            continue
         plain = _Plain(target.tree, tree)
-        for call in calls_in(tree, target):
+        for call in calls:
             receiver = [call.func.value] if target.takes_self and isinstance(call.func, ast.Attribute) else []
             if target.takes_self != bool(receiver) or any(isinstance(one, ast.Starred) for one in call.args):
                 continue
@@ -83,7 +85,7 @@ class _Plain:
         self._known = {*dir(builtins), *imported, *(getattr(node, "name", "") for node in defined)}
         self._quick = QUICK_CALLS | {node.name for node in defined if isinstance(node, ast.ClassDef)}
         self._values: dict[str, ast.expr | None] = {}
-        assigned = {node.targets[0]: node.value for node in ast.walk(tree) if isinstance(node, ast.Assign)}
+        assigned = {node.targets[0]: node.value for node in statements_in(tree) if isinstance(node, ast.Assign)}
         for node in ast.walk(tree):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 self._values[node.id] = None if node.id in self._values else assigned.get(node)

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from silkline.replay.effects import Effects
-from silkline.replay.scope import Scope
+from silkline.replay.scope import FunctionNode, Scope, declared_global
 from silkline.replay.spot.inputs import QUICK_CALLS
 from silkline.replay.spot.notebooks import BUILT_IN, scope_of
 from silkline.replay.spot.targets import Target, last_name, own_nodes
-from silkline.replay.statements import DEFINITIONS, Statement, parse
+from silkline.replay.statements import DEFINITIONS, Statement, parse, statements_in
 from silkline.runtime.spot.top_level import top_level_statements
 
 # What these do shows in no variable.
@@ -54,9 +54,11 @@ def slice_for(target: Target, expressions: Iterable[str], in_kernel: Collection[
         return scope.effects(Statement(range(0), "", [node]))
 
     callers = _callers(target, nodes)
-    lines = [_Line(node, effects(node), guarded, guarded or _runs(node, callers)) for node, guarded in statements]
+    lines = [
+        _Line(node, effects(node), guarded, guarded or bool(_called([node]) & callers)) for node, guarded in statements
+    ]
     wanted = {name for text in (target.qualname, *expressions) for name in effects(parse(f"({text}\n)").body[0]).reads}
-    declared = {name for one in ast.walk(target.tree) if isinstance(one, ast.Global) for name in one.names}
+    declared = declared_global(target.tree)
     chooser = _Chooser(lines, imported, declared, set(in_kernel) - {target.qualname.partition(".")[0]})
     chooser.need(wanted, len(lines))
     needed = set(chooser.kept)
@@ -82,12 +84,12 @@ def slice_for(target: Target, expressions: Iterable[str], in_kernel: Collection[
 
 
 class _Chooser:
-    def __init__(self, lines: list[_Line], imported: set[str], declared_global: set[str], in_kernel: set[str]) -> None:
+    def __init__(self, lines: list[_Line], imported: set[str], declared: set[str], in_kernel: set[str]) -> None:
         self.kept: set[int] = set()
         self.copied: set[str] = set()
         self._in_kernel = in_kernel
         self._lines = lines
-        self._declared_global = declared_global
+        self._declared_global = declared
         self._writers: dict[str, list[int]] = {}
         for position, line in enumerate(lines):
             # Work that seeds a library on its way, or draws with one, is no part of making that library ready.
@@ -191,20 +193,25 @@ def _sets_the_scene(line: _Line) -> bool:
 
 
 def _callers(target: Target, nodes: list[ast.stmt]) -> set[str]:
-    """The names of the function and of those that lead to it."""
-    functions = [
-        one for node in nodes for one in ast.walk(node) if isinstance(one, ast.FunctionDef | ast.AsyncFunctionDef)
-    ]
-    mentions = [(function.name, _mentioned(ast.walk(function))) for function in functions]
+    """The names of the function and of those that lead to it from a call at the top level."""
+    functions: dict[str, list[ast.AST]] = {}
+    for one in statements_in(target.tree):
+        if isinstance(one, FunctionNode):
+            functions.setdefault(one.name, []).append(one)
+    mentions: dict[str, set[str]] = {}
+    waiting = list(_called(nodes))
+    for name in waiting:  # grows as functions are read
+        if name in functions and name not in mentions:
+            mentions[name] = _mentioned(part for one in functions[name] for part in ast.walk(one))
+            waiting += mentions[name]
     found = {target.node.name}
-    while more := {name for name, mentioned in mentions if mentioned & found} - found:
+    while more := {name for name, mentioned in mentions.items() if mentioned & found} - found:
         found |= more
     return found
 
 
-def _runs(node: ast.stmt, callers: set[str]) -> bool:
-    calls = [part for part in own_nodes([node]) if isinstance(part, ast.Call)]
-    return bool(_mentioned(call.func for call in calls) & callers)
+def _called(nodes: list[ast.stmt]) -> set[str]:
+    return _mentioned(part.func for part in own_nodes(nodes) if isinstance(part, ast.Call))
 
 
 def _mentioned(nodes: Iterable[ast.AST]) -> set[str]:

@@ -81,14 +81,19 @@ class _Evidence:
 
 class Uses:
     def __init__(self, tree: ast.Module) -> None:
-        self._parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+        self._parents: dict[ast.AST, ast.AST] = {}  # within the scopes that have been searched
         self._functions = {node.name: node for node in tree.body if isinstance(node, FunctionNode)}
 
     def of_name(self, name: str, scope: ast.AST) -> list[ast.AST]:
-        return [one for one in ast.walk(scope) if isinstance(one, ast.Name) and one.id == name]
+        return [one for one in self._search(scope) if isinstance(one, ast.Name) and one.id == name]
 
     def of_attribute(self, name: str, scope: ast.AST) -> list[ast.AST]:
-        return [one for one in ast.walk(scope) if isinstance(one, ast.Attribute) and one.attr == name]
+        return [one for one in self._search(scope) if isinstance(one, ast.Attribute) and one.attr == name]
+
+    def _search(self, scope: ast.AST) -> Iterator[ast.AST]:
+        for node in ast.walk(scope):
+            self._parents |= dict.fromkeys(ast.iter_child_nodes(node), node)
+            yield node
 
     def shape(self, name: str, places: list[ast.AST], depth: int = 0, known: str = "") -> Shape:
         """`known` is the kind, where an annotation has given that much."""
@@ -192,7 +197,7 @@ class Uses:
         if not isinstance(target, ast.Name):
             return [target]
         scope: ast.AST = target
-        while not isinstance(scope, FunctionNode | ast.Module):
+        while not isinstance(scope, FunctionNode) and scope in self._parents:
             scope = self._parents[scope]
         return self.of_name(target.id, scope)
 

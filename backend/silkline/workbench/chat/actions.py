@@ -2,7 +2,8 @@
 
 from silkline.assist.templates import SYSTEM_PROMPT, TEMPLATES
 from silkline.protocol.agent import Action
-from silkline.protocol.chat import ChatSettings, ChatSetup, QuickAction
+from silkline.protocol.chat import ChatSetup, QuickAction
+from silkline.protocol.settings import ChatSettings
 
 ACTION_LABELS: dict[Action | None, str] = {
     "explain_error": "Explain error",

@@ -7,7 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from silkline.protocol.agent import Proposal
-from silkline.protocol.chat import ChatExport, ChatSettings, Exchange
+from silkline.protocol.chat import ChatExport, Exchange
+from silkline.protocol.settings import ChatSettings
 from silkline.store.chats import StoredChat
 from silkline.workspace.diff import file_diff
 from silkline.workspace.policy import Policy

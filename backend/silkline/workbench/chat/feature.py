@@ -8,6 +8,7 @@ from silkline.protocol import chat as c
 from silkline.protocol import review as r
 from silkline.protocol.errors import SilklineError, Unavailable
 from silkline.protocol.messages import ServerMessage, StatusChanged
+from silkline.protocol.settings import ChatSettings
 from silkline.store import chats
 from silkline.workbench.background import Background
 from silkline.workbench.chat.actions import describe_setup, edits_only
@@ -157,7 +158,7 @@ class Chat:
             await self._drafts.restore()
         await self._count_importable()
 
-    async def _change_settings(self, settings: c.ChatSettings) -> None:
+    async def _change_settings(self, settings: ChatSettings) -> None:
         await asyncio.to_thread(self._parts.settings.update, chat=settings)
         self._parts.board.tell(self._setup())
         await self._count_importable()

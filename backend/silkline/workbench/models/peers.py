@@ -9,9 +9,9 @@ from typing import Any
 
 from silkline.models.allowed import require_allowed
 from silkline.models.endpoint import OLLAMA_PORT, base_url, ollama_url
-from silkline.protocol.chat import ChatSettings
 from silkline.protocol.errors import BadInput, NotFound, Refused
 from silkline.protocol.models import PeerSettings, Profile
+from silkline.protocol.settings import ChatSettings
 from silkline.store.chats_import import spyder_folder
 from silkline.workbench.models.saved import Saved
 
