@@ -10,6 +10,7 @@ from silkline.assist.edits.syntax import definitions, statements
 from silkline.assist.tools.files import Excerpt, Matches
 from silkline.protocol.errors import SilklineError
 from silkline.protocol.patches import Change
+from silkline.text.syntax import Definition
 from silkline.workspace.notebooks.naming import read_label
 
 MOST_PLACES = 6
@@ -56,6 +57,6 @@ def _changed_functions(changes: list[Change]) -> list[str]:
     return sorted(name for name in names if not name.startswith("__") and name != "main")
 
 
-def _behaviour(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> tuple[str, ...]:
+def _behaviour(node: Definition) -> tuple[str, ...]:
     body = node.body[ast.get_docstring(node) is not None :]
     return node.name, *(ast.dump(one) for one in (getattr(node, "args", ast.Pass()), *node.decorator_list, *body))

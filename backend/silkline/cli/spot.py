@@ -15,6 +15,7 @@ from silkline.protocol.errors import BadInput, NeedsConsent, NotFound
 from silkline.runtime.sources import LARGEST_SOURCE
 from silkline.sandbox.layers import best_layer
 from silkline.store.home import silkline_home
+from silkline.text.syntax import PARSE_ERRORS
 
 if TYPE_CHECKING:
     from silkline.replay.spot.recorded import RecordedRun
@@ -110,7 +111,7 @@ def _require_watchable(watch: str) -> None:
     """Before the run, which may be long."""
     try:
         node: ast.expr | None = ast.Name(watch) if watch == "return" else ast.parse(watch.strip(), mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except PARSE_ERRORS:
         node = None
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from textwrap import indent
 
-from silkline.diagnose.program import Program, end_position, first_line, parse, position
+from silkline.diagnose.program import Program, end_position, parse, position
 from silkline.protocol.patches import Change
+from silkline.text.lines import leading_space
+from silkline.text.syntax import first_line
 
 # From the loosest binding to the tightest. Anything else is an atom.
 _PRECEDENCE: list[tuple[type, ...]] = [
@@ -174,8 +176,7 @@ class Edits:
         return Edit(source, at, at, f"{code}\n" if starts_a_line else f"\n{code}")
 
     def _indentation(self, statement: ast.stmt) -> str:
-        line = self._program.line(self._program.source_of(statement).name, statement.lineno)
-        return line[: len(line) - len(line.lstrip())]
+        return leading_space(self._program.line(self._program.source_of(statement).name, statement.lineno))
 
     def _argument_extents(self, call: ast.Call) -> list[tuple[int, int]]:
         """Where each argument starts and ends, with any brackets of its own."""

@@ -7,10 +7,10 @@ from itertools import pairwise
 from silkline.diagnose.bindings import Binding, Bindings
 from silkline.diagnose.calls import Function, argument_for, arguments, called_name, receiver
 from silkline.diagnose.program import COMPREHENSIONS, FUNCTIONS, Program, position
+from silkline.text.syntax import Definition
 
 LONGEST_TRAIL = 30
 WIDEST_SEARCH = 300
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 class Origins:

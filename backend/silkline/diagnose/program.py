@@ -12,6 +12,7 @@ from silkline.diagnose.calls import called_name
 from silkline.protocol.cards import Location
 from silkline.protocol.evidence import Source, Span
 from silkline.runtime.sources import without_magics
+from silkline.text.syntax import PARSE_ERRORS, first_line
 
 Node = TypeVar("Node", bound=ast.AST)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -24,7 +25,7 @@ warnings.filterwarnings("ignore", module="<user code>")
 
 def parse(text: str) -> ast.Module | None:
     for variant in (text, without_magics(text)):
-        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        with suppress(*PARSE_ERRORS):
             return ast.parse(variant, "<user code>")
     return None
 
@@ -35,10 +36,6 @@ def position(node: Any) -> tuple[int, int]:
 
 def end_position(node: Any) -> tuple[int, int]:
     return node.end_lineno, node.end_col_offset
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(one.lineno for one in (statement, *getattr(statement, "decorator_list", ())))
 
 
 class Program:

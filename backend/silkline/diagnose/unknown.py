@@ -3,14 +3,14 @@
 from silkline.diagnose.case import Case
 from silkline.diagnose.wording import code, listing
 from silkline.protocol.cards import Diagnosis
+from silkline.text.lines import shortened
 
 MOST_OPERANDS = 3
 LONGEST_MESSAGE = 200
 
 
 def unknown_cause(case: Case) -> Diagnosis:
-    first_line = case.message.strip().partition("\n")[0]
-    message = first_line if len(first_line) <= LONGEST_MESSAGE else first_line[: LONGEST_MESSAGE - 1] + "…"
+    message = shortened(case.message.strip().partition("\n")[0], LONGEST_MESSAGE)
     subject = f"{case.quote(case.node)} on {case.where(case.node)}" if case.node else "The code"
     said = f": {message.replace('`', chr(39)).rstrip('.')}" if message else ""
     sentences = [f"{subject} raised {case.error.type}{said}."]

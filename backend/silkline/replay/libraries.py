@@ -12,6 +12,7 @@ from pathlib import Path
 from silkline.protocol.evidence import Environment
 from silkline.replay.statements import parse
 from silkline.sandbox.sandbox import Sandbox
+from silkline.text.syntax import Import
 
 MAX_PROJECT_FILES = 50
 MAX_FILE_BYTES = 500_000
@@ -48,23 +49,23 @@ def imported_libraries(environment: Environment, texts: Iterable[str]) -> list[s
     return sorted(libraries - {"__future__", "__main__"})
 
 
-def imports_project_module(environment: Environment, node: ast.Import | ast.ImportFrom) -> bool:
+def imports_project_module(environment: Environment, node: Import) -> bool:
     folders = _folders(environment, node, None)
     return any(_is_in(folders, module) for module, _ in _modules(node))
 
 
-def _imports(text: str) -> Iterator[ast.Import | ast.ImportFrom]:
+def _imports(text: str) -> Iterator[Import]:
     for line in _IMPORT.findall(text):
         with suppress(SyntaxError, ValueError):  # prose that starts with "import" or "from"
-            yield from (node for node in parse(line).body if isinstance(node, ast.Import | ast.ImportFrom))
+            yield from (node for node in parse(line).body if isinstance(node, Import))
 
 
-def _modules(node: ast.Import | ast.ImportFrom) -> list[tuple[str, list[str]]]:
+def _modules(node: Import) -> list[tuple[str, list[str]]]:
     names = [alias.name for alias in node.names]
     return [(name, []) for name in names] if isinstance(node, ast.Import) else [(node.module or "", names)]
 
 
-def _folders(environment: Environment, node: ast.Import | ast.ImportFrom, origin: Path | None) -> list[Path]:
+def _folders(environment: Environment, node: Import, origin: Path | None) -> list[Path]:
     if isinstance(node, ast.ImportFrom) and node.level:
         return list(origin.parents[node.level - 1 : node.level]) if origin else []
     entries = dict.fromkeys(["", *environment.sys_path])

@@ -7,6 +7,7 @@ from silkline.protocol.cards import Location
 from silkline.protocol.evidence import Evidence, Passage, Source
 from silkline.protocol.patches import Change
 from silkline.replay.lines import LineMap
+from silkline.text.lines import line_of
 from silkline.workspace.notebooks.typed import as_typed
 
 Side = Literal["before", "after"]
@@ -37,7 +38,7 @@ class Versions:
 
     def line(self, source: str, number: int, side: Side) -> str:
         found = self.sources[side].get(source)
-        return "".join(found.text.split("\n")[number - 1 : number]) if found else ""
+        return line_of(found.text, number) if found else ""
 
     def lines(self, passage: Passage, side: Side) -> range:
         count = self.sources[side][passage.source].text.count("\n") + 1

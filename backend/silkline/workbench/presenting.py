@@ -8,6 +8,7 @@ from silkline.diagnose.engine import Result
 from silkline.protocol.cards import Card, Diagnosis, ErrorSummary, Fix, Location, Mention, NamedValue, Step, Trace
 from silkline.protocol.evidence import Evidence, Frame, Raised
 from silkline.protocol.patches import Change
+from silkline.text.lines import line_of
 from silkline.workbench.search import Attempt
 from silkline.workspace.diff import file_diff
 from silkline.workspace.notebooks.naming import cell_label, cell_number
@@ -98,8 +99,8 @@ def _relabelled(evidence: Evidence, diagnosis: Diagnosis) -> Diagnosis:
 
 def _as_typed(evidence: Evidence, frame: Frame) -> str:
     source = evidence.sources.get(frame.source)
-    rows = source.own_text.split("\n") if source and source.cell else []
-    return "".join(rows[frame.line - 1 : frame.line]).strip() or frame.code
+    typed = line_of(source.own_text, frame.line) if source and source.cell else ""
+    return typed.strip() or frame.code
 
 
 def _has_a_file(evidence: Evidence, name: str) -> bool:

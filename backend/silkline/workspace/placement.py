@@ -6,14 +6,13 @@ from itertools import islice
 
 from silkline.protocol.cells import is_cell
 from silkline.protocol.patches import Change
+from silkline.text.syntax import PARSE_ERRORS
 from silkline.workspace.carry import carry_over
 from silkline.workspace.selection import Selection, code_lines, edit_selection, find_selections
 from silkline.workspace.workspace import Workspace
 
-Placed = Change
 
-
-async def place(workspace: Workspace, change: Change) -> Placed | None:
+async def place(workspace: Workspace, change: Change) -> Change | None:
     """The same edit as a change to a file's current text, or None if it has no one sure place."""
     if is_cell(change.source):
         return None  # a cell runs as a whole, so one that has changed since is another program
@@ -57,6 +56,6 @@ def _breaks_syntax(before: str, after: str) -> bool:
 def _parses(text: str) -> bool:
     try:
         ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except PARSE_ERRORS:
         return False
     return True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from silkline.text.lines import leading_space
 from silkline.workspace.lines import differences
 
 
@@ -35,11 +36,11 @@ def find_selections(buffer: str, cell: str) -> Iterator[Selection]:
         counted = at
         if not (_splits_name(haystack, at) or _splits_name(haystack, end) or haystack[at - 1 : at] == "."):
             found = lines[start : start + len(code)]
-            indent = _indent(found[0]).removesuffix(_indent(code[0]))
+            indent = leading_space(found[0]).removesuffix(leading_space(code[0]))
             pairs = zip(found, code, strict=True)
-            if all(_indent(line) == indent + _indent(sent) for line, sent in pairs if sent.strip()):
+            if all(leading_space(line) == indent + leading_space(sent) for line, sent in pairs if sent.strip()):
                 head = haystack[haystack.rfind("\n", 0, at) + 1 : at]
-                used = len(_indent(found[-1]) + code[-1].strip()) + (len(head) if len(code) == 1 else 0)
+                used = len(leading_space(found[-1]) + code[-1].strip()) + (len(head) if len(code) == 1 else 0)
                 yield Selection(start, indent, head, found[-1][used:])
         at = haystack.find(needle, at + 1)
 
@@ -56,7 +57,7 @@ def edit_selection(buffer: str, selection: Selection, before: str, after: str) -
         if (at_head or (at_tail and shares_line)) and len(written) != span.end - span.start:
             return None
         if at_head:
-            written[0] = _indent(written[0]) + selection.head + written[0].lstrip()
+            written[0] = leading_space(written[0]) + selection.head + written[0].lstrip()
         if at_tail and written:
             written[-1] += selection.tail
         elif at_tail and selection.tail.strip():
@@ -65,10 +66,6 @@ def edit_selection(buffer: str, selection: Selection, before: str, after: str) -
             selection.indent + line if line.strip() else line for line in written
         ]
     return "\n".join(lines)
-
-
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
 
 
 def _splits_name(text: str, at: int) -> bool:

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from silkline.assist.completion.cursor import Around, indent_of
+from silkline.assist.completion.cursor import Around
 from silkline.assist.edits.reading import without_reasoning
 from silkline.models.failures import NoInfill
 from silkline.protocol.conversation import LanguageModel, Message, Prompt
 from silkline.protocol.errors import SilklineError
+from silkline.text.lines import leading_space
 
 CURSOR = "<CURSOR>"
 INSTRUCTION = (
@@ -67,7 +68,7 @@ async def continuations(model: LanguageModel, question: Question) -> list[str]:
 
 async def _samples(model: LanguageModel, gap: Around, best: str, max_tokens: int) -> list[str]:
     """Other ways to write the first line of the best answer. It is not held up for long, and never lost, for them."""
-    lead, found = best[: best.rfind("\n", 0, len(indent_of(best))) + 1], []
+    lead, found = best[: best.rfind("\n", 0, len(leading_space(best))) + 1], []
 
     async def sample(temperature: float) -> None:
         with suppress(SilklineError):
@@ -98,14 +99,14 @@ def _past_the_echo(code: str, around: Around) -> str:
     for number, one in enumerate(lines if typed else lines[:1]):
         if one.lstrip().startswith(typed):
             # They often drop the indentation. At the margin it is theirs to give.
-            old, new = (indent_of(one), indent_of(line)) if line else ("", "")
+            old, new = (leading_space(one), leading_space(line)) if line else ("", "")
             moved = (new + each.removeprefix(old) if each.startswith(old) and each else each for each in lines[number:])
             return "\n".join(moved)[len(line) :]
     text = "\n".join(lines)
     for word in re.finditer(r"\b\w", line):
         if text.startswith(line[word.start() :]):
             return text[len(line) - word.start() :]
-    if line.endswith(":") and len(indent_of(text)) > len(indent_of(line)):
+    if line.endswith(":") and len(leading_space(text)) > len(leading_space(line)):
         return "\n" + text
     return "" if re.fullmatch(r"[\w)\]]\w", line[-1:] + text[:1]) else text
 

@@ -56,7 +56,3 @@ class Nesting(NamedTuple):
 
     def after(self, code: str) -> "Nesting":
         return [(0, self), *self.steps(code)][-1][1]
-
-
-def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]

@@ -2,7 +2,8 @@
 
 import re
 
-from silkline.assist.completion.cursor import Around, Nesting, indent_of
+from silkline.assist.completion.cursor import Around, Nesting
+from silkline.text.lines import leading_space
 
 MOST_LINES = 20
 LONGEST_LINE = 300
@@ -92,7 +93,7 @@ def _repeats(rest: list[str], earlier: list[str]) -> bool:
 
 
 def _leaves_scope(line: str, previous: str, first: str) -> bool:
-    indent, base = len(indent_of(line)), len(indent_of(first))
+    indent, base = len(leading_space(line)), len(leading_space(first))
     if indent != base:
         return indent < base
     if _HEADER.match(first):

@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 
 from silkline.assist.edits.indentation import indent_of, reindent
-from silkline.assist.edits.syntax import Definition, definitions, lines_of, nodes, statements
+from silkline.assist.edits.syntax import definitions, lines_in_strings, lines_of, statements
 from silkline.protocol.errors import BadInput
+from silkline.text.syntax import Definition, Import
 
 Splice = tuple[range, list[str]]
-Import = ast.Import | ast.ImportFrom
 
 
 def replace_definitions(text: str, code: str, near_line: int | None = None) -> str:
@@ -82,9 +82,7 @@ def _moved(new: Definition, written: list[str], old: ast.stmt, lines: list[str])
     indents = {indent_of(written[new.lineno - 1]): indent_of(lines[old.lineno - 1])}
     if isinstance(old, Definition) and "\t" in (inner := indent_of(lines[old.body[0].lineno - 1])):
         indents = {indent_of(written[new.body[0].lineno - 1]): inner} | indents
-    docstrings = [node.value for node in nodes([new]) if isinstance(node, ast.Expr)]
-    strings = [one for one in nodes([new]) if isinstance(one, ast.Constant | ast.JoinedStr) and one not in docstrings]
-    inside_strings = {line for one in strings for line in range(one.lineno, one.end_lineno or 0)}
+    inside_strings = lines_in_strings([new])
     return [written[at] if at in inside_strings else reindent(written[at], indents) for at in lines_of(new)]
 
 

@@ -9,10 +9,11 @@ from silkline.assist.edits.indentation import indent_of, reindent
 from silkline.assist.edits.matching import Ambiguous, replace_quoted
 from silkline.assist.edits.reading import Edit
 from silkline.assist.edits.soundness import is_whole, require_sound
-from silkline.assist.edits.syntax import Definition, definitions, statements
+from silkline.assist.edits.syntax import definitions, statements
 from silkline.protocol.cells import split_address
 from silkline.protocol.errors import BadInput
 from silkline.protocol.patches import Change
+from silkline.text.syntax import Definition, Import
 from silkline.workspace.notebooks.cells import new_cell_below
 from silkline.workspace.notebooks.naming import cell_number, read_label
 
@@ -172,8 +173,7 @@ def _is_a_definition(code: str) -> bool:
 
 
 def _loose_statements(text: str) -> set[str]:
-    kinds = Definition | ast.Import | ast.ImportFrom
-    return {ast.dump(node) for node in statements(text) or [] if not isinstance(node, kinds)}
+    return {ast.dump(node) for node in statements(text) or [] if not isinstance(node, Definition | Import)}
 
 
 def _in_place(passage: Passage, code: str) -> str:

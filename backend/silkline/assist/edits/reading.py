@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from silkline.protocol.errors import BadInput
+from silkline.text.lines import shortened
 
 _FENCE = re.compile(r"( *)(`{3,}|~{3,})([^`]*)")
 _SEARCH, _DIVIDER, _REPLACE = (re.compile(one) for one in (r"<{5,9} ?SEARCH", r"={5,9}", r">{5,9} ?REPLACE"))
@@ -62,7 +63,7 @@ def summary_of(reply: str) -> str:
     for start, end in (("<{5}", ">{5}"), ("```|~~~", "```|~~~")):
         prose = re.sub(rf"(?ms)^ *({start}).*?(^ *({end})[^\n]*$|\Z)", "", prose)
     first = next((line.strip("#*: ") for line in prose.splitlines() if " " in line.strip()), "")
-    return (first if len(first) <= 120 else first[:119] + "…") or "The model's change"
+    return shortened(first, 120) or "The model's change"
 
 
 def _fenced(lines: Iterator[str], indent: int, mark: str) -> tuple[list[str], bool]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from silkline.runtime.sources import without_magics
+from silkline.text.syntax import PARSE_ERRORS, Definition, first_line
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _ASSIGNED_MAGIC = re.compile(r"= *[%!](?=\w)")
 
 
@@ -15,7 +15,7 @@ def syntax_error(text: str) -> str | None:
         ast.parse(text)
     except SyntaxError as error:
         return f"{error.msg} (line {error.lineno})"
-    except (ValueError, RecursionError, MemoryError) as error:
+    except PARSE_ERRORS as error:
         return str(error) or type(error).__name__
     return None
 
@@ -47,5 +47,13 @@ def definitions(body: list[ast.stmt] | None) -> list[Definition]:
 
 def lines_of(node: ast.stmt) -> range:
     """From 0, with its decorators."""
-    first = min(one.lineno for one in (node, *getattr(node, "decorator_list", ())))
+    first = first_line(node)
     return range(first - 1, node.end_lineno or first)
+
+
+def lines_in_strings(body: list[ast.stmt] | None) -> set[int]:
+    """From 0, those that carry on a string, whose text must not be indented anew. A docstring's may be."""
+    tree = list(nodes(body))
+    docstrings = {node.value for node in tree if isinstance(node, ast.Expr)}
+    strings = [node for node in tree if isinstance(node, ast.Constant | ast.JoinedStr) and node not in docstrings]
+    return {line for node in strings for line in range(node.lineno, node.end_lineno or 0)}

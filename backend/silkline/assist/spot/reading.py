@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 
 from silkline.assist.edits.reading import read_edits, without_reasoning
 from silkline.protocol.errors import BadInput
+from silkline.text.syntax import PARSE_ERRORS, names_in
 
 LONGEST_EXPRESSION, LONGEST_TITLE = 20_000, 80
 _TITLE = re.compile(r"#+\s*(?:(?:edge )?(?:case )?\d*[.:)]\s*)?(.+)", re.IGNORECASE)
@@ -38,7 +39,7 @@ def _assignments(code: str, names: Collection[str]) -> Iterator[tuple[int, str, 
     """The block's own imports and helper variables are written into the expressions that use them."""
     try:
         statements = ast.parse(code).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    except PARSE_ERRORS as error:
         raise BadInput(f"The block is not valid Python: {error}.") from None
     known: dict[str, str] = {}
     for statement in statements:
@@ -68,7 +69,7 @@ class _Inlining(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> ast.AST:
         for loop in getattr(node, "generators", ()):
-            self._bound |= {one.id for one in ast.walk(loop.target) if isinstance(one, ast.Name)}
+            self._bound |= names_in(loop.target)
         if isinstance(node, ast.arg):
             self._bound.add(node.arg)
         if isinstance(node, ast.Name) and node.id in self._known and node.id not in self._bound:

@@ -8,6 +8,7 @@ from silkline.assist.spot.reading import code_of
 from silkline.assist.spot.talk import Talk
 from silkline.assist.tools.context import ToolContext
 from silkline.protocol.conversation import LanguageModel
+from silkline.text.syntax import PARSE_ERRORS
 
 SYSTEM = """You tidy generated pytest tests. Keep every test with its inputs, mocks and assertions, and keep the way \
 in which the code under test is imported. Answer with the whole file in one ```python block."""
@@ -32,7 +33,7 @@ async def restyle(model: LanguageModel, context: ToolContext, text: str, example
 def _weakness(written: str, original: str) -> str | None:
     try:
         lost = _checks(original) - _checks(written)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    except PARSE_ERRORS as error:
         return f"It is not valid Python: {error}."
     return f"It leaves out {lost} of the assertions." if lost > 0 else None
 

@@ -14,6 +14,7 @@ from silkline.protocol.base import Model
 from silkline.protocol.errors import BadInput, NotFound, Refused, Unavailable
 from silkline.protocol.evidence import Environment
 from silkline.protocol.values import Value
+from silkline.text.syntax import PARSE_ERRORS
 from silkline.workspace.pacing import by_size
 
 LISTED_KEYS = 30
@@ -109,7 +110,7 @@ def _is_path(expression: str) -> bool:
     allowed = (ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.Tuple, ast.List, ast.Constant, ast.UnaryOp)
     try:
         nodes = [node for node in ast.walk(ast.parse(expression, mode="eval")) if isinstance(node, ast.expr)]
-    except (SyntaxError, ValueError, RecursionError):
+    except PARSE_ERRORS:
         return False
     return all(isinstance(node, allowed) for node in nodes)
 

@@ -11,6 +11,7 @@ from silkline.protocol.base import Model
 from silkline.protocol.cells import split_address
 from silkline.protocol.errors import NotFound, Unavailable
 from silkline.protocol.host import CurrentFile, EditorView
+from silkline.text.lines import line_number
 from silkline.workspace.pacing import by_size
 
 
@@ -54,7 +55,7 @@ async def get_current_file(context: ToolContext, given: Looking) -> CurrentText:
 
 def _current_text(context: ToolContext, current: CurrentFile, given: Looking, modified: bool) -> CurrentText:
     text = context.redact(current.text)
-    line = current.text.count("\n", 0, current.cursor) + 1
+    line = line_number(current.text, current.cursor)
     start_line = given.start_line or _first_line_around(text, line, given.max_chars)
     fields = excerpt(text, start_line, None, given.max_chars, given.offset)
     if given.start_line is None and start_line > 1:

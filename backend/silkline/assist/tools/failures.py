@@ -18,6 +18,7 @@ from silkline.protocol.base import Model
 from silkline.protocol.cards import Confidence, Exhibit, Fix, Location, Trace
 from silkline.protocol.errors import Refused
 from silkline.protocol.evidence import Evidence, Frame, Source
+from silkline.text.syntax import PARSE_ERRORS, FunctionNode, first_line
 from silkline.workspace.policy import Policy
 
 FRAMES_PER_PAGE = 4
@@ -129,10 +130,10 @@ def _frame(context: ToolContext, evidence: Evidence, frame: Frame) -> FailingFra
 
 def _lines_around(text: str, line: int) -> tuple[int, int]:
     spans = []
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+    with suppress(*PARSE_ERRORS):
         for node in ast.walk(ast.parse(text)):
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                spans.append((min(one.lineno for one in (node, *node.decorator_list)), node.end_lineno or line))
+            if isinstance(node, FunctionNode):
+                spans.append((first_line(node), node.end_lineno or line))
     holding = [(first, last) for first, last in spans if first <= line <= last < first + LONGEST_FUNCTION]
     return max(holding, default=(max(1, line - LINES_AROUND), line + LINES_AROUND))
 

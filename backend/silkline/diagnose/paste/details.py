@@ -9,6 +9,7 @@ from typing import Any
 
 from silkline.diagnose.paste.printed import Printed
 from silkline.protocol.values import Kind, Value
+from silkline.text.lines import shortened
 
 _LONGEST_READ = 10_000
 _LONGEST_SUMMARY = 200
@@ -61,7 +62,7 @@ def arguments_of(error: Printed) -> list[Value]:
     key = _literal(line)
     if type(key) not in _KINDS:
         return []
-    summary = line if len(line) <= _LONGEST_SUMMARY else line[: _LONGEST_SUMMARY - 1] + "…"
+    summary = shortened(line, _LONGEST_SUMMARY)
     length = len(key) if isinstance(key, str | bytes | tuple) else None
     return [Value(kind=_KINDS[type(key)], type=type(key).__name__, summary=summary, literal=line, length=length)]
 

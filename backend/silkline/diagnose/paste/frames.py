@@ -2,7 +2,7 @@
 
 import re
 
-from silkline.diagnose.paste.printed import CARETS, LINE_HEAD, PrintedFrame, indent_of, read_mark
+from silkline.diagnose.paste.printed import CARETS, LINE_HEAD, PrintedFrame, indent_width, read_mark
 
 _LINE = r"(?P<line>\d{1,18})"
 _FUNCTION = r"in (?P<function><cell line: \d+>|[\w.<>]+)(?:\(.*)?"
@@ -41,7 +41,7 @@ def read_source(frame: PrintedFrame, body: list[str]) -> None:
     frame.line = int(arrow["number"])
     frame.function = frame.function or "<module>"
     # In Verbose mode the rows of a printed table start with a number too, but not in the gutter.
-    has_gutter = any(indent_of(line) for line in body)
+    has_gutter = any(indent_width(line) for line in body)
     for row in numbered:
         if (not has_gutter or row.end("number") == arrow.end("number")) and row["code"] != _NO_SOURCE:
             frame.shown[int(row["number"])] = row["code"] or ""
@@ -51,7 +51,7 @@ def _read_statement(frame: PrintedFrame, body: list[str]) -> None:
     if not body:
         return
     frame.line = number = frame.line or 1
-    margin = indent_of(body[0])
+    margin = indent_width(body[0])
     code = None
     for line in body:
         if CARETS.fullmatch(line):
@@ -62,5 +62,5 @@ def _read_statement(frame: PrintedFrame, body: list[str]) -> None:
             number += int(elided[1])
         else:
             code = line
-            frame.shown[number] = line[min(margin, indent_of(line)) :]
+            frame.shown[number] = line[min(margin, indent_width(line)) :]
             number += 1

@@ -3,7 +3,7 @@
 import re
 
 from silkline.diagnose.paste.cleaning import BREAK, PYTEST_RULE
-from silkline.diagnose.paste.printed import LINE_HEAD, indent_of
+from silkline.diagnose.paste.printed import LINE_HEAD, indent_width
 
 _OTHER_OUTPUT = re.compile(
     r"""
@@ -44,7 +44,7 @@ class Message:
 
     def take(self, line: str, starts_traceback: bool) -> bool:
         """Adds the line if it belongs to the message."""
-        line = line[min(self._indent, indent_of(line)) :]
+        line = line[min(self._indent, indent_width(line)) :]
         if line and not self._belongs(line[:LINE_HEAD], starts_traceback):
             return False
         self._lines.append(line)

@@ -48,13 +48,13 @@ class Printed:
     members: "list[Printed]" = field(default_factory=list)
 
 
-def indent_of(line: str) -> int:
+def indent_width(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
 
 
 def read_mark(number: int, code: str, carets: str) -> Mark | None:
     """What `carets` underline in `code`. Without its indentation a paste no longer tells."""
-    margin = indent_of(code)
+    margin = indent_width(code)
     if not margin:
         return None
     text = code[margin:]
@@ -63,4 +63,4 @@ def read_mark(number: int, code: str, carets: str) -> Mark | None:
     def characters(column: int) -> int:
         return sum(edge <= column for edge in edges[1:]) + max(0, column - edges[-1])
 
-    return Mark(number, characters(indent_of(carets) - margin), characters(len(carets) - margin))
+    return Mark(number, characters(indent_width(carets) - margin), characters(len(carets) - margin))

@@ -14,7 +14,7 @@ from silkline.diagnose.paste.printed import (
     Link,
     Printed,
     PrintedFrame,
-    indent_of,
+    indent_width,
     read_mark,
 )
 from silkline.diagnose.paste.scanner import scan
@@ -115,13 +115,13 @@ def _read_long_entry(frame: PrintedFrame, body: list[str]) -> None:
     above = list(takewhile(lambda line: not line[:_GUTTER].strip(), reversed(body[:marked])))
     while above and not above[-1]:
         above.pop()
-    below = list(takewhile(lambda line: indent_of(line) >= _GUTTER, body[marked + 1 :]))
+    below = list(takewhile(lambda line: indent_width(line) >= _GUTTER, body[marked + 1 :]))
     if below and CARETS.fullmatch(below[0]) and (mark := read_mark(frame.line, code, below[0])):
         frame.marks.append(mark)
     shown = [*reversed(above), code, *(line for line in below if not CARETS.fullmatch(line))]
     for number, line in enumerate(shown, frame.line - len(above)):
-        frame.shown[number] = line[min(_GUTTER, indent_of(line)) :]
+        frame.shown[number] = line[min(_GUTTER, indent_width(line)) :]
     definition = next(filter(None, map(_DEF.match, shown)), None)
     starts_as_function = shown[0].lstrip().startswith(("@", "def ", "async def "))
-    if definition and starts_as_function and indent_of(definition.string) < indent_of(code):
+    if definition and starts_as_function and indent_width(definition.string) < indent_width(code):
         frame.function = definition[1]

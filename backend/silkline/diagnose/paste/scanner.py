@@ -14,7 +14,7 @@ from silkline.diagnose.paste.printed import (
     LINKS,
     Link,
     Printed,
-    indent_of,
+    indent_width,
 )
 
 _ERROR_NAME = re.compile(ERROR_NAME)
@@ -101,9 +101,9 @@ class _Scanner:
             self._end_frame()
             self._open = self._open or Printed()
             self._open.frames.append(frame)
-            self._frame_indent = indent_of(line)
-        elif (last := LAST_LINE.fullmatch(text)) and self._is_last_line(last, indent_of(line)):
-            self._end_traceback(last, indent_of(line))
+            self._frame_indent = indent_width(line)
+        elif (last := LAST_LINE.fullmatch(text)) and self._is_last_line(last, indent_width(line)):
+            self._end_traceback(last, indent_width(line))
         elif self._open and (cut := _CUT.fullmatch(text)):
             counts = re.findall(r"\((\d{1,9}) times\)", cut[3]) if cut[3] else [cut[1] or cut[2] or 1]
             self._open.frames_cut += sum(map(int, counts))

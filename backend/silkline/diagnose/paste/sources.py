@@ -8,8 +8,9 @@ from functools import cached_property
 from pathlib import PureWindowsPath
 
 from silkline.diagnose.paste.places import console_input
-from silkline.diagnose.paste.printed import PrintedFrame, indent_of
+from silkline.diagnose.paste.printed import PrintedFrame, indent_width
 from silkline.protocol.evidence import Source, Span, SyntaxSpot
+from silkline.text.syntax import PARSE_ERRORS
 
 ReadFile = Callable[[str], tuple[str, str] | None]
 
@@ -68,7 +69,7 @@ class Listing:
         )
 
     def _column(self, number: int, offset: int) -> int:
-        return indent_of(self._line(number)) + offset
+        return indent_width(self._line(number)) + offset
 
     def _completed(self, span: Span) -> Span:
         """Python 3.11, 3.12 and pytest underline only the first line of a longer expression."""
@@ -85,7 +86,7 @@ class Listing:
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.source.text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):  # perhaps written for a newer Python
+        except PARSE_ERRORS:  # perhaps written for a newer Python
             return {}
         ends: dict[tuple[int, int], list[tuple[int, int]]] = {}
         for node in ast.walk(tree):

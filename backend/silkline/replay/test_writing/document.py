@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from silkline.text.syntax import names_in
+
 WIDTH = 100
 _STANDARD = "ast", "asyncio", "contextlib", "datetime", "itertools", "json", "random", "re", "runpy", "sys", "types"
 _IMPORTS = {
@@ -109,4 +111,4 @@ def indent(text: str) -> str:
 
 
 def _names(code: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    return names_in(ast.parse(code))

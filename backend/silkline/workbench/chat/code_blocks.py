@@ -1,15 +1,15 @@
 """Where a code block of an answer goes in the editor's current file."""
 
-import ast
 import io
 from typing import Literal
 
 from silkline.assist.edits.definitions import replace_definitions
 from silkline.assist.edits.indentation import indent_of, reindent
-from silkline.assist.edits.syntax import nodes, statements
+from silkline.assist.edits.syntax import lines_in_strings, statements
 from silkline.protocol.errors import BadInput
 from silkline.protocol.host import CurrentFile
 from silkline.protocol.patches import Change
+from silkline.text.lines import line_number
 
 
 def place_code(file: CurrentFile, code: str, mode: Literal["insert", "replace", "replace_definition"]) -> Change:
@@ -17,7 +17,7 @@ def place_code(file: CurrentFile, code: str, mode: Literal["insert", "replace", 
     if not code:
         raise BadInput("This block has no code.", "Give the code to put in.")
     if mode == "replace_definition":
-        after = replace_definitions(file.text, code, near_line=file.text.count("\n", 0, file.cursor) + 1)
+        after = replace_definitions(file.text, code, near_line=line_number(file.text, file.cursor))
     elif mode == "replace":
         after = _replace(file.text, file.selection_start, file.selection_end, code)
     else:
@@ -56,9 +56,6 @@ def _replace(text: str, start: int, end: int, code: str) -> str:
 
 def _indented(code: str, indent: str) -> str:
     """Strings of several lines keep their text, unless they are docstrings."""
-    tree = list(nodes(statements(code)))
-    docstrings = {node.value for node in tree if isinstance(node, ast.Expr)}
-    strings = [node for node in tree if isinstance(node, ast.Constant | ast.JoinedStr) and node not in docstrings]
-    inside = {line for node in strings for line in range(node.lineno, node.end_lineno or 0)}
+    inside = lines_in_strings(statements(code))
     known = {indent_of(code): indent}
     return "\n".join(line if at in inside else reindent(line, known) for at, line in enumerate(code.split("\n")))

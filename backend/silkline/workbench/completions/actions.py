@@ -1,8 +1,8 @@
 """Ask, Explain, Fix and Add docstring: each starts a chat, whose edits arrive as a diff."""
 
-import ast
 import asyncio
 
+from silkline.assist.edits.syntax import definitions, lines_of
 from silkline.assist.templates import TEMPLATES, fill
 from silkline.protocol.cells import is_cell
 from silkline.protocol.chat import AskChat, NewChat
@@ -53,10 +53,6 @@ def _lines_meant(current: CurrentFile) -> slice | None:
     except (SyntaxError, ValueError, RecursionError):
         return None
     line = text.count("\n", 0, current.cursor)
-    spans = [
-        range(min(one.lineno for one in (node, *node.decorator_list)) - 1, node.end_lineno or node.lineno)
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-    ]
+    spans = [lines_of(node) for node in definitions(tree.body)]
     innermost = min((span for span in spans if line in span), key=len, default=None)
     return slice(innermost.start, innermost.stop) if innermost else None

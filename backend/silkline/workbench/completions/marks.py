@@ -7,6 +7,7 @@ from typing import Literal
 from silkline.protocol.cards import Card, Location
 from silkline.protocol.completions import LineMark, MarkLines
 from silkline.protocol.errors import SilklineError
+from silkline.text.lines import line_of
 from silkline.workbench.background import Background
 from silkline.workbench.board import Entry
 from silkline.workbench.parts import Parts
@@ -57,7 +58,7 @@ class Marks:
         source = entry.evidence.sources.get(place.source) if place else None
         if place is None or source is None:
             return None
-        code = "".join(source.own_text.split("\n")[place.line - 1 : place.line]).strip()
+        code = line_of(source.own_text, place.line).strip()
         found = (source.address, 1) if source.address else None
         if found is None and not source.partial:
             with suppress(SilklineError):  # the editor has gone

@@ -10,6 +10,7 @@ from silkline.protocol.cells import is_notebook, split_address
 from silkline.protocol.errors import BadInput, SilklineError
 from silkline.replay.spot.notebooks import find_in_cells, targets_in_cells
 from silkline.replay.spot.targets import Target, find_target, target_at, targets_in
+from silkline.text.lines import line_number
 from silkline.workbench.own_kernel import require_console
 from silkline.workbench.parts import Parts
 from silkline.workspace.notebooks.naming import cell_label
@@ -27,7 +28,7 @@ async def pick_target(parts: Parts, command: s.RunFunction) -> Target:
     current = (await parts.host.view()).current if parts.host else None
     if current is None:
         raise BadInput("No file is open in an editor.", "Pick a function from the list.")
-    line = command.line or current.text.count("\n", 0, current.cursor) + 1
+    line = command.line or line_number(current.text, current.cursor)
     return await read_target(parts.workspace, current.path, command.qualname, line, current.text)
 
 

@@ -5,8 +5,9 @@ import os
 
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
-from silkline.diagnose.rules.imports.references import Import, bound_name, dotted_name, import_line, wanted_by
+from silkline.diagnose.rules.imports.references import bound_name, dotted_name, import_line, wanted_by
 from silkline.diagnose.wording import code, listing
+from silkline.text.syntax import Import
 
 
 @rule("ImportError", "AttributeError", "TypeError")

@@ -7,16 +7,10 @@ from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.respelling import ONLY_A_GUESS, nearest
 from silkline.diagnose.rules.imports.facts import Successor, table, usual_homes
-from silkline.diagnose.rules.imports.references import (
-    Import,
-    Wanted,
-    module_holding,
-    redirected,
-    still_wanted,
-    wanted_by,
-)
+from silkline.diagnose.rules.imports.references import Wanted, module_holding, redirected, still_wanted, wanted_by
 from silkline.diagnose.spelling import NearMiss, is_clear, near_misses
 from silkline.diagnose.wording import code, listing
+from silkline.text.syntax import Import
 
 
 @rule("ModuleNotFoundError")

@@ -8,8 +8,8 @@ from silkline.diagnose.case import Case
 from silkline.diagnose.edits import Edit
 from silkline.diagnose.program import SCOPES
 from silkline.diagnose.rules.imports.facts import Successor, member_successor, table
+from silkline.text.syntax import Import
 
-Import = ast.Import | ast.ImportFrom
 _LIBRARY_NAMES = {
     "numpy": "NumPy",
     "scipy": "SciPy",

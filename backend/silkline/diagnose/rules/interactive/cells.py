@@ -6,9 +6,10 @@ import re
 
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
-from silkline.diagnose.rules.names.uses import heading, missing, names_in, starts
+from silkline.diagnose.rules.names.uses import heading, missing, starts
 from silkline.diagnose.wording import code, kind
 from silkline.protocol.evidence import Run
+from silkline.text.syntax import names_in
 
 _RESET = re.compile(r"""^\s*%reset\b|run_line_magic\(['"]reset|\bglobals\(\)\.clear\(\)""", re.MULTILINE)
 

@@ -8,9 +8,10 @@ from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import position
 from silkline.diagnose.respelling import nearest
-from silkline.diagnose.rules.names.uses import heading, missing, names_in, owner_scope, starts
+from silkline.diagnose.rules.names.uses import heading, missing, owner_scope, starts
 from silkline.diagnose.spelling import is_clear, near_misses
 from silkline.diagnose.wording import code, listing, shown
+from silkline.text.syntax import names_in
 
 
 def place_in_own_scope(case: Case, use: ast.Name) -> ast.AST:

@@ -6,14 +6,10 @@ import re
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.rules.names.misspelt import name_misses
-from silkline.diagnose.rules.names.uses import (
-    call_of,
-    is_unknown,
-    names_in,
-    unknown,
-)
+from silkline.diagnose.rules.names.uses import call_of, is_unknown, unknown
 from silkline.diagnose.spelling import is_clear
 from silkline.diagnose.wording import code, shown
+from silkline.text.syntax import names_in
 
 MOST_TABLES = 20
 

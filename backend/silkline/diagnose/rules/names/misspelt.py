@@ -7,18 +7,10 @@ from functools import partial
 from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.respelling import ONLY_A_GUESS, confidence, nearest, respellings
-from silkline.diagnose.rules.names.uses import (
-    call_of,
-    is_read,
-    is_unknown,
-    missing,
-    names_in,
-    owner_scope,
-    uses_of,
-    visible,
-)
+from silkline.diagnose.rules.names.uses import call_of, is_read, is_unknown, missing, owner_scope, uses_of, visible
 from silkline.diagnose.spelling import NearMiss, is_clear, near_misses
 from silkline.diagnose.wording import code, kind
+from silkline.text.syntax import names_in
 
 
 def name_misses(case: Case, use: ast.Name) -> list[NearMiss]:

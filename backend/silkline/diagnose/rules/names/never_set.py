@@ -15,7 +15,6 @@ from silkline.diagnose.rules.names.uses import (
     function_of,
     heading,
     is_read,
-    names_in,
     owner_scope,
     unknown,
     uses_of,
@@ -23,6 +22,8 @@ from silkline.diagnose.rules.names.uses import (
 )
 from silkline.diagnose.spelling import is_clear
 from silkline.diagnose.wording import code, kind, listing
+from silkline.text.lines import line_number
+from silkline.text.syntax import names_in
 
 SAME_THING = "Check that both names stand for the same thing."
 
@@ -65,7 +66,7 @@ def definition_commented_out(case: Case) -> Finding | None:
     found = re.search(rf"(?m)^([ \t]*)#+ ?((?:{use.id} *=[^=]|(?:def|class) {use.id}\b).*)", source.text)
     if not found:
         return None
-    number = source.text.count("\n", 0, found.start()) + 1
+    number = line_number(source.text, found.start())
     place = case.program.line_location(source.name, number)
     restore = Repair(
         "Restore that line",

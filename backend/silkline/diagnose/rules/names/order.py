@@ -7,8 +7,9 @@ from silkline.diagnose.case import Case
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import position
 from silkline.diagnose.rules.names.flow import deletion, is_error_name, place_in_own_scope
-from silkline.diagnose.rules.names.uses import heading, missing, names_in, owner_scope, starts, whole_lines
+from silkline.diagnose.rules.names.uses import heading, missing, owner_scope, starts, whole_lines
 from silkline.diagnose.wording import code
+from silkline.text.syntax import names_in
 
 
 @rule("NameError")

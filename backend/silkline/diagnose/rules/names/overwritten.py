@@ -10,9 +10,10 @@ from silkline.diagnose.case import Case
 from silkline.diagnose.edits import Edit
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import end_position, position
-from silkline.diagnose.rules.names.uses import Def, call_of, calls_to, heading, uses_of
+from silkline.diagnose.rules.names.uses import call_of, calls_to, heading, uses_of
 from silkline.diagnose.wording import code, kind
 from silkline.protocol.values import Value
+from silkline.text.syntax import FunctionNode
 
 _TAKE_FUNCTIONS = {"map", "filter", "isinstance", "defaultdict", "astype", "apply", "agg"}
 _SUFFIXES = {
@@ -95,11 +96,11 @@ def renaming(case: Case, binding: Binding, name: str, value: Value | None) -> li
         return (
             position(one) >= is_set_at
             or case.program.scope(one) is not scope
-            or not isinstance(scope, ast.Module | Def)
+            or not isinstance(scope, ast.Module | FunctionNode)
         )
 
     edits = [case.edit.rename(one, new) for one in uses_of(case, scope, name) if is_variable(one)]
-    if isinstance(binding.target, ast.arg) and isinstance(scope, Def):
+    if isinstance(binding.target, ast.arg) and isinstance(scope, FunctionNode):
         edits.append(_renamed_parameter(case, binding.target, new))
         owner = case.program.enclosing(scope, ast.ClassDef)
         calls = calls_to(case, owner.name if owner and scope.name == "__init__" else scope.name, scope)
@@ -184,7 +185,7 @@ def definition_hides_another(case: Case) -> Finding | None:
     ):
         return None
     found = case.bindings.reaching(node)
-    if not found or not isinstance(mine := found[0].target, Def):
+    if not found or not isinstance(mine := found[0].target, FunctionNode):
         return None
     earlier = [
         one

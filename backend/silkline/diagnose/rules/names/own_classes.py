@@ -11,9 +11,10 @@ from silkline.diagnose.edits import Edit
 from silkline.diagnose.findings import Finding, Repair, rule
 from silkline.diagnose.program import position
 from silkline.diagnose.respelling import respellings
-from silkline.diagnose.rules.names.uses import Def, function_of, heading, whole_lines
+from silkline.diagnose.rules.names.uses import function_of, heading, whole_lines
 from silkline.diagnose.spelling import near_misses
 from silkline.diagnose.wording import code, listing
+from silkline.text.syntax import FunctionNode
 
 
 class Lack(NamedTuple):
@@ -53,8 +54,8 @@ def _lack(case: Case) -> Lack | None:
     return Lack(use, classes, [one for one in setters if one.how != "updated"], bool(found[1])) if classes else None
 
 
-def _method(owner: ast.ClassDef, name: str) -> Def | None:
-    return next((one for one in owner.body if isinstance(one, Def) and one.name == name), None)
+def _method(owner: ast.ClassDef, name: str) -> FunctionNode | None:
+    return next((one for one in owner.body if isinstance(one, FunctionNode) and one.name == name), None)
 
 
 @rule("AttributeError", "TypeError")
@@ -66,8 +67,8 @@ def constructor_misspelt(case: Case) -> Finding | None:
     )
     for owner in classes:
         for method in owner.body if not _method(owner, "__init__") else ():
-            bare = method.name.strip("_").lower() if isinstance(method, Def) else ""
-            if isinstance(method, Def) and (
+            bare = method.name.strip("_").lower() if isinstance(method, FunctionNode) else ""
+            if isinstance(method, FunctionNode) and (
                 sorted(bare) == sorted("init") or bare in ("int", "innit", "ini", "inti", "constructor")
             ):
                 source, start, _ = case.program.extent(method)
@@ -192,7 +193,7 @@ def attribute_stored_without_self(case: Case) -> Finding | None:
     """A value that `__init__` keeps in a local variable, or never stores."""
     lack = _lack(case)
     methods = (
-        [one for owner in lack.classes for one in owner.body if isinstance(one, Def)]
+        [one for owner in lack.classes for one in owner.body if isinstance(one, FunctionNode)]
         if lack and not lack.setters
         else []
     )
@@ -274,13 +275,13 @@ def method_wrongly_indented(case: Case) -> Finding | None:
     lack = _lack(case)
     found = [one.target for one in case.bindings.anywhere(lack.use.attr)] if lack else []
     stray = next(
-        (one for one in found if isinstance(one, Def) and [a.arg for a in one.args.args[:1]] == ["self"]), None
+        (one for one in found if isinstance(one, FunctionNode) and [a.arg for a in one.args.args[:1]] == ["self"]), None
     )
     parent = stray and case.program.parent(stray)
     if not lack or stray is None or isinstance(parent, ast.ClassDef):
         return None
     owner = lack.classes[0]
-    where = f"inside the method {code(parent.name)}" if isinstance(parent, Def) else "outside the class"
+    where = f"inside the method {code(parent.name)}" if isinstance(parent, FunctionNode) else "outside the class"
     removal = case.edit.remove_statement(stray)
     text = indent(whole_lines(case, stray), " " * owner.body[0].col_offset)
     return Finding(

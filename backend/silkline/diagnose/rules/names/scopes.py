@@ -12,7 +12,6 @@ from silkline.diagnose.program import COMPREHENSIONS, position
 from silkline.diagnose.rules.names.misspelt import name_misses
 from silkline.diagnose.rules.names.overwritten import renaming
 from silkline.diagnose.rules.names.uses import (
-    Def,
     builds_on_itself,
     calls_to,
     class_of_method,
@@ -20,11 +19,11 @@ from silkline.diagnose.rules.names.uses import (
     heading,
     is_unknown,
     missing,
-    names_in,
     starts,
 )
 from silkline.diagnose.spelling import is_clear
 from silkline.diagnose.wording import code
+from silkline.text.syntax import FunctionNode, names_in
 
 
 def elsewhere(case: Case, use: ast.Name) -> list[Binding]:
@@ -43,7 +42,7 @@ def local_to_another_function(case: Case) -> Finding | None:
     """A function's local variable, used outside it."""
     use = missing(case)
     found = [(one, case.program.scope(one.target)) for one in elsewhere(case, use)] if use else []
-    local = [(one, scope) for one, scope in found if isinstance(scope, Def) and one.how != "imported"]
+    local = [(one, scope) for one, scope in found if isinstance(scope, FunctionNode) and one.how != "imported"]
     if use is None or not local or member_of_own_class(case, use):
         return None
     binding, function = max(local, key=lambda one: (one[0].how != "parameter", bool(calls_to(case, one[1].name, use))))
@@ -71,12 +70,12 @@ def local_to_another_function(case: Case) -> Finding | None:
     )
 
 
-def _returns(case: Case, function: Def) -> set[str]:
+def _returns(case: Case, function: FunctionNode) -> set[str]:
     return {ast.unparse(one.value).strip("()") for one in case.origins.returns(function) if one.value}
 
 
 def _handing_back(
-    case: Case, use: ast.Name, binding: Binding, function: Def, call: ast.Call
+    case: Case, use: ast.Name, binding: Binding, function: FunctionNode, call: ast.Call
 ) -> tuple[str, list[Repair]]:
     returned, parent = _returns(case, function), case.program.parent(call)
     given = (
@@ -124,14 +123,14 @@ def _handing_back(
     return remedy, [Repair("Return it and keep the result", give, keep)] if keep else []
 
 
-def _passing_in(case: Case, name: str, function: Def, calls: list[ast.Call]) -> list[Repair]:
+def _passing_in(case: Case, name: str, function: FunctionNode, calls: list[ast.Call]) -> list[Repair]:
     if function.args.defaults or function.args.vararg or function.args.kwarg or function.args.kwonlyargs:
         return []
     passed = [case.edit.add_argument(call, f"{name}={name}" if call.keywords else name) for call in calls]
     return [Repair(f"Pass {code(name)} as an argument", added_parameter(case, function, name, first=False), *passed)]
 
 
-def added_parameter(case: Case, function: Def, name: str, first: bool) -> Edit:
+def added_parameter(case: Case, function: FunctionNode, name: str, first: bool) -> Edit:
     """Adds a parameter before or after the others."""
     source, start, _ = case.program.extent(function)
     given = function.args.args
@@ -233,7 +232,7 @@ def assignment_makes_it_local(case: Case) -> Finding | None:
     )
 
 
-def _first_statement(function: Def) -> ast.stmt:
+def _first_statement(function: FunctionNode) -> ast.stmt:
     return function.body[bool(ast.get_docstring(function)) and len(function.body) > 1]
 
 

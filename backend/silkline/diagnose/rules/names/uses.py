@@ -7,8 +7,7 @@ from silkline.diagnose.bindings import Binding
 from silkline.diagnose.case import Case
 from silkline.diagnose.program import FUNCTIONS
 from silkline.diagnose.wording import code
-
-Def = ast.FunctionDef | ast.AsyncFunctionDef
+from silkline.text.syntax import FunctionNode, names_in
 
 
 def missing(case: Case) -> ast.Name | None:
@@ -59,21 +58,17 @@ def unknown(case: Case) -> ast.Name | None:
     return use if use and is_unknown(case, use) else None
 
 
-def names_in(node: ast.AST) -> set[str]:
-    return {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
-
-
 def visible(case: Case, use: ast.AST) -> list[str]:
     """The live variables, or those of the code where there are none."""
     return list(case.inspect("variables", "$frame") or case.bindings.names_before(use))
 
 
-def function_of(case: Case, node: ast.AST) -> Def | None:
+def function_of(case: Case, node: ast.AST) -> FunctionNode | None:
     found = case.program.enclosing(node, *FUNCTIONS[:2])
-    return found if isinstance(found, Def) else None
+    return found if isinstance(found, FunctionNode) else None
 
 
-def class_of_method(case: Case, function: Def | None) -> ast.ClassDef | None:
+def class_of_method(case: Case, function: FunctionNode | None) -> ast.ClassDef | None:
     parent = function and case.program.parent(function)
     return parent if isinstance(parent, ast.ClassDef) else None
 

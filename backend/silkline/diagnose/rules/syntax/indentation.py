@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from silkline.diagnose.program import parse
-from silkline.diagnose.rules.names.uses import names_in
 from silkline.diagnose.rules.syntax.broken import NAME, Broken, Mend, Statement
 from silkline.diagnose.rules.syntax.judging import MOST_RIVALS, SIGN, cause
 from silkline.diagnose.wording import code, count
+from silkline.text.syntax import names_in
 
 STEP = "    "
 _CONTINUES = r"(elif|else|except|finally)\b"
