@@ -3,13 +3,13 @@
 import hashlib
 import os
 import secrets
-import tempfile
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from silkline.protocol.base import Model
 from silkline.protocol.errors import Unwritable
+from silkline.store.private import write_private
 
 
 class Remembered(Model):
@@ -38,10 +38,7 @@ class InputStore:
 
     def save(self, path: str, qualname: str, remembered: Remembered) -> None:
         try:
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as new:
-                new.write(remembered.model_dump_json(indent=2).encode())
-            os.replace(new.name, self._file(path, qualname))
+            write_private(self._file(path, qualname), remembered.model_dump_json(indent=2))
         except OSError as error:
             raise Unwritable(f"The inputs cannot be saved in {self._folder}: {error.strerror}.") from error
 

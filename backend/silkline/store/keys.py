@@ -1,11 +1,11 @@
 """API keys, in the system's keyring or, where there is none, in owner-only files."""
 
 import hashlib
-import tempfile
 from pathlib import Path
 
 from silkline.protocol.errors import BadInput, Unavailable, Unwritable
 from silkline.store.home import hub_user_suffix
+from silkline.store.private import write_private
 
 
 class Keys:
@@ -37,10 +37,7 @@ class Keys:
         except Exception:  # each backend fails in its own way
             in_keyring = False
         try:
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", suffix=".key", dir=self._folder, delete=False) as file:
-                file.write("" if in_keyring else key)
-            Path(file.name).replace(self._file(account))
+            write_private(self._file(account), "" if in_keyring else key, draft_suffix=".key")
         except OSError as error:
             raise Unwritable(f"The key cannot be saved in {self._folder}: {error.strerror}.") from error
         return "the system's keyring" if in_keyring else f"a file in {self._folder} that only you can read"

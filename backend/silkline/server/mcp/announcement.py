@@ -1,8 +1,6 @@
 """How `silkline mcp` finds a running backend: through a file that only the user can read."""
 
-import os
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +8,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from silkline.protocol.base import Model
+from silkline.store.private import write_private
 
 
 class Backend(Model):
@@ -52,13 +51,6 @@ def find_backend(home: Path, folder: Path) -> Backend | None:
                     distance = project.count("/") - wanted.count("/")
                     found.append(((distance > 0, abs(distance), -file.stat().st_mtime), backend))
     return min(found, key=lambda one: one[0])[1] if found else None
-
-
-def write_private(file: Path, text: str) -> None:
-    descriptor, name = tempfile.mkstemp(dir=file.parent)
-    with open(descriptor, "w", encoding="utf-8") as new:
-        new.write(text)
-    os.replace(name, file)
 
 
 def _is_alive(file: Path) -> bool:

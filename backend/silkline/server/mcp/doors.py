@@ -15,10 +15,11 @@ from tornado.web import Application
 from silkline.protocol.errors import SilklineError
 from silkline.protocol.mcp import McpDoor
 from silkline.server.address import LOOPBACK, Address, listen
-from silkline.server.mcp.announcement import Announcement, write_private
+from silkline.server.mcp.announcement import Announcement
 from silkline.server.mcp.http import HttpHandler
 from silkline.server.mcp.link import LinkHandler
 from silkline.server.mcp.private import listen_privately
+from silkline.store.private import write_private
 from silkline.workbench.mcp.feature import Mcp
 
 if TYPE_CHECKING:
