@@ -6,8 +6,10 @@ import os
 import time
 from collections.abc import Callable
 
-from qtpy.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, QUrl, Signal  # type: ignore[attr-defined]
+from qtpy.QtCore import QObject, QProcess, QProcessEnvironment, QUrl, Signal  # type: ignore[attr-defined]
 from spyder.utils.misc import get_python_executable  # type: ignore[import-untyped]
+
+from silkline_spyder.timers import single_shot
 
 RESTART_DELAYS_MS = (200, 1000, 3000)
 STEADY_SECONDS = 60  # a backend that lived this long has all its restarts back
@@ -27,12 +29,8 @@ class Backend(QObject):
         self._deaths = 0
         self._launched = 0.0
         self._stderr = b""
-        self._relaunch = QTimer(self)
-        self._relaunch.setSingleShot(True)
-        self._relaunch.timeout.connect(self._launch)
-        self._start_limit = QTimer(self)
-        self._start_limit.setSingleShot(True)
-        self._start_limit.timeout.connect(self._on_slow_start)
+        self._relaunch = single_shot(self, self._launch)
+        self._start_limit = single_shot(self, self._on_slow_start)
 
         environment = QProcessEnvironment.systemEnvironment()
         environment.remove("PYTHONPATH")  # Spyder too keeps the user's modules from shadowing its own

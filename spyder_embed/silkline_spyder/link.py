@@ -7,9 +7,11 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from qtpy.QtCore import QObject, QTimer, QUrl, QUrlQuery, Signal  # type: ignore[attr-defined]
+from qtpy.QtCore import QObject, QUrl, QUrlQuery, Signal  # type: ignore[attr-defined]
 from qtpy.QtNetwork import QAbstractSocket, QNetworkProxy, QNetworkRequest
 from qtpy.QtWebSockets import QWebSocket
+
+from silkline_spyder.timers import single_shot
 
 RECONNECT_MS = 1000
 NOT_CONNECTED = {"code": "unavailable", "message": "The backend is not running.", "next_step": "See the Silkline pane."}
@@ -28,9 +30,7 @@ class Link(QObject):
         self._ids = itertools.count(1)
         self._waiting: dict[int, Handler] = {}
         self._handlers: dict[str, list[Handler]] = {"reply": [self._on_reply]}
-        self._reconnect = QTimer(self)
-        self._reconnect.setSingleShot(True)
-        self._reconnect.timeout.connect(self._connect)
+        self._reconnect = single_shot(self, self._connect)
         self.socket = QWebSocket(parent=self)
         self.socket.setProxy(QNetworkProxy(QNetworkProxy.ProxyType.NoProxy))
         self.socket.connected.connect(self.opened)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from qtpy.QtCore import QObject, QTimer, Signal  # type: ignore[attr-defined]
+from qtpy.QtCore import QObject, Signal  # type: ignore[attr-defined]
 from qtpy.QtGui import QFontInfo
 from spyder.api.fonts import SpyderFontType  # type: ignore[import-untyped]
 from spyder.api.plugins import Plugins  # type: ignore[import-untyped]
 from spyder.config.gui import is_dark_interface  # type: ignore[import-untyped]
 
+from silkline_spyder.timers import single_shot
 from silkline_spyder.writing.colours import syntax_colours
 
 UNWATCHED = "silkline_unwatched"  # the Qt property of a console that the backend is not told about
@@ -29,9 +30,7 @@ class State(QObject):
         self.dark: bool = is_dark_interface()  # Spyder restarts to change it
 
         # Spyder signals in the middle of a change, and often several times. Look once it is over.
-        self._settle = QTimer(self)
-        self._settle.setSingleShot(True)
-        self._settle.timeout.connect(self.changed)
+        self._settle = single_shot(self, self.changed)
 
         self._consoles.sig_shellwidget_created.connect(self._follow)
         self._consoles.sig_shellwidget_deleted.connect(self.touch)

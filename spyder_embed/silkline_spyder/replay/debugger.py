@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from qtpy.QtCore import QObject, QTimer, Signal  # type: ignore[attr-defined]
+from qtpy.QtCore import QObject, Signal  # type: ignore[attr-defined]
 from spyder.api.plugins import Plugins  # type: ignore[import-untyped]
 from spyder.config.manager import CONF  # type: ignore[import-untyped]
 from spyder.utils.misc import get_python_executable  # type: ignore[import-untyped]
 
 from silkline_spyder.state import UNWATCHED
+from silkline_spyder.timers import single_shot
 
 
 class Debugger(QObject):
@@ -62,9 +63,7 @@ def start_debugger(plugin: Any, message: dict[str, Any]) -> None:
             shell.call_kernel(callback=call).get_syspath()  # answered once the debugger's settings have arrived
 
     # The first prompt and the kernel's set-up come in either order, and each is signalled before it is over.
-    soon = QTimer(shell)
-    soon.setSingleShot(True)
-    soon.timeout.connect(call_if_ready)
+    soon = single_shot(shell, call_if_ready)
     shell.sig_prompt_ready.connect(soon.start)
     shell.sig_config_spyder_kernel.connect(soon.start)
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from qtpy.QtCore import QEvent, QObject, QPoint, QTimer
+from qtpy.QtCore import QEvent, QObject, QPoint
 from qtpy.QtGui import QMouseEvent
 from qtpy.QtWidgets import QToolTip
 
 from silkline_spyder.buffers import characters_before
 from silkline_spyder.link import Link
 from silkline_spyder.status import as_tip
+from silkline_spyder.timers import single_shot
 
 REST_MS = 150  # Spyder asks for a name's documentation after 350
 LONGEST_EXPRESSION = 200
@@ -34,9 +35,7 @@ class Hover(QObject):
         self._place: dict[str, Any] | None = None
         self._point: QPoint | None = None
         self._is_showing = False
-        self._rest = QTimer(self)
-        self._rest.setSingleShot(True)
-        self._rest.timeout.connect(self._look)
+        self._rest = single_shot(self, self._look)
         editor.destroyed.connect(lambda: setattr(self, "_point", None))  # a reply may be on its way
 
     def follow(self, place: dict[str, Any] | None) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from qtpy.QtCore import QObject, QTimer
+from qtpy.QtCore import QObject
 
 from silkline_spyder.replay.debugger import Debugger
 from silkline_spyder.replay.overlay import Overlay
@@ -12,6 +12,7 @@ from silkline_spyder.replay.revealing import reveal
 from silkline_spyder.replay.sources import Sources
 from silkline_spyder.replay.stepping import Stepping
 from silkline_spyder.status import StatusItem
+from silkline_spyder.timers import single_shot
 
 if TYPE_CHECKING:
     from silkline_spyder.host import Host
@@ -32,9 +33,7 @@ class Showing(QObject):
         self.status = StatusItem(plugin, "replay")
         self.status.sig_clicked.connect(plugin.switch_to_plugin)
 
-        self._settle = QTimer(self)  # an editor is announced before it is in every split
-        self._settle.setSingleShot(True)
-        self._settle.timeout.connect(self._refresh)
+        self._settle = single_shot(self, self._refresh)  # an editor is announced before it is in every split
         host.editors.for_each(self._set_up)
         host.link.closed.connect(lambda: self.show(NO_REPLAY))
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from qtpy.QtCore import QObject, QTimer
+from qtpy.QtCore import QObject
 from qtpy.QtGui import QTextCursor
 from qtpy.QtWidgets import QApplication
 
 from silkline_spyder.buffers import replace_as_one_step
+from silkline_spyder.timers import single_shot
 from silkline_spyder.writing.overlay import Overlay
 from silkline_spyder.writing.popup import Popup
 
@@ -43,9 +44,7 @@ class Ghost(QObject):
         self._host = host
         self._status: dict[str, Any] | None = None
         self._typed_in: Any = None
-        self._after_key = QTimer(self)
-        self._after_key.setSingleShot(True)
-        self._after_key.timeout.connect(self._on_typed)
+        self._after_key = single_shot(self, self._on_typed)
         self._popup = Popup(self)
         host.editors.for_each(self._watch)
 

@@ -6,7 +6,7 @@ import os
 import re
 from typing import Any
 
-from qtpy.QtCore import QEvent, QObject, QTimer
+from qtpy.QtCore import QEvent, QObject
 from qtpy.QtGui import QColor, QTextCharFormat, QTextCursor
 from qtpy.QtWidgets import QToolTip
 from spyder.utils.palette import SpyderPalette  # type: ignore[import-untyped]
@@ -14,6 +14,7 @@ from spyder.utils.palette import SpyderPalette  # type: ignore[import-untyped]
 from silkline_spyder.buffers import text_of
 from silkline_spyder.editors import Editors
 from silkline_spyder.status import as_tip
+from silkline_spyder.timers import single_shot
 
 KEY = "silkline_marks"
 TINT = 0.22
@@ -27,9 +28,8 @@ class Marks(QObject):
         super().__init__(editors)
         self._editors = editors
         self._marks: list[Mark] = []
-        self._settle = QTimer(self)  # a new editor gets its text after it is announced
-        self._settle.setSingleShot(True)
-        self._settle.timeout.connect(lambda: self.show(self._marks))
+        # A new editor gets its text after it is announced.
+        self._settle = single_shot(self, lambda: self.show(self._marks))
         editors.for_each(lambda _: self._settle.start(0) if self._marks else None)
 
     def show(self, marks: list[Mark]) -> None:
