@@ -23,9 +23,9 @@ function luminance(rules: string, name: string): number {
   }, 0);
 }
 
-const [light = "", dark = ""] = styles.split('[data-theme="dark"]');
+const [light = "", dark = "", framed = ""] = styles.split('[data-theme="dark"]');
 
-test.each(Object.entries({ light, dark }))("text in the %s theme has a contrast of 4.5 or more", (_, rules) => {
+test.each(Object.entries({ light, dark, "framed dark": framed + dark }))("text in the %s theme has a contrast of 4.5 or more", (_, rules) => {
   const tooFaint = Object.entries(TEXT_ON).flatMap(([ground, inks]) =>
     inks.flatMap((ink) => {
       const levels = [luminance(rules, ground) + 0.05, luminance(rules, ink) + 0.05];

@@ -54,6 +54,10 @@ def test_a_models_text_stays_text_and_fetches_nothing(chat, model):
     chat.button("docs").click()
     expect(chat.page.get_by_role("menu")).to_contain_text(f"{model.url}/docs")
     assert not [url for url in fetched if url.startswith(model.url)]
+    with chat.page.context.expect_event("request") as opened:
+        chat.page.get_by_role("menuitem", name="Open 127.0.0.1").click()
+    assert opened.value.url == f"{model.url}/docs"
+    assert "referer" not in opened.value.headers
 
 
 def test_the_view_follows_a_growing_answer_until_the_reader_scrolls_back(chat, model):

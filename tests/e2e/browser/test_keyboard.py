@@ -38,10 +38,14 @@ def test_every_kind_of_layer_gives_the_focus_back(chat, model, panel, run, proje
     expect(page.locator(".sheet")).to_be_visible()
 
 
-def test_a_replay_keeps_its_keys_after_a_sheet(panel, project):
+def test_a_replay_keeps_its_keys_when_the_focused_part_goes(panel, project):
     (project / "sites.py").write_text(SITES)
     pick(panel, "share")
     expect(panel.page.locator(".replay")).to_be_focused()
     opens_and_closes(panel.button("Describe inputs"), panel.page.locator(".replay-sheet"))
     panel.page.keyboard.press("End")
     expect(panel.page.locator(".recorded [aria-current=true]")).to_contain_text("return ratio")
+    panel.button("Watch part").press("Enter")
+    expect(panel.button("Watch part")).to_be_hidden()
+    panel.page.keyboard.press("Home")
+    expect(panel.page.locator(".recorded [aria-current=true]")).to_contain_text("part / whole")

@@ -6,6 +6,7 @@ import { status } from "../state/store";
 export function followTheme(): void {
   const asked = new URLSearchParams(location.search).get("theme");
   const { dataset, style } = document.documentElement;
+  document.documentElement.toggleAttribute("data-framed", frameElement !== null);
   effect(() => {
     const theme = status.value?.theme;
     const dark = theme?.dark ?? (asked ? asked === "dark" : prefersDark.value);

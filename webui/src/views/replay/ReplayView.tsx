@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Replay, Status } from "../../protocol";
 import { Actions } from "./Actions";
 import { Heading } from "./Heading";
@@ -23,6 +23,12 @@ function Recording({ replay, status }: { replay: Replay; status: Status }) {
   useLayoutEffect(() => {
     // A sheet that has just closed gives the focus back first.
     queueMicrotask(() => document.hasFocus() && document.activeElement?.matches("body, #view") && section.current?.focus());
+  }, []);
+  // They also go on working when the button that had the focus goes, as Watch does.
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => event.target === document.body && onReplayKey(event);
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
   }, []);
   const { outcome } = replay;
   const shown = outcome && moment.value;

@@ -15,10 +15,10 @@ export function stepsFor({ host, layer }: Pick<Status, "host" | "layer">): { tit
       title: "Check a fix, then apply it",
       text: `A check re-runs your code with and without the fix, ${layer === "guard" ? "after asking you" : "in a sandbox"}. No file changes until you apply it, and you can undo that.`,
     },
-    { title: "Step through a function", text: `${pick} It runs on made-up inputs, and in Replay \`←\` and \`→\` step both ways.` },
+    { title: "Step through a function", text: `${pick} It runs on made-up inputs, and in Replay the arrow keys step both ways.` },
     {
       title: "Ask a model, if you like",
-      text: `In Chat, \`@\` attaches a variable or file.${host ? " In your code, `Tab` accepts a suggestion." : ""} Models, and this tour, are in the menu at the top right.`,
+      text: `In Chat, \`@\` attaches a variable or file.${host ? " In your code, `Tab` accepts a suggestion." : ""} Models, and this tour, are in the three-dot menu.`,
     },
   ];
 }
