@@ -15,7 +15,7 @@ def unknown_cause(case: Case) -> Diagnosis:
     said = f": {message.replace('`', chr(39)).rstrip('.')}" if message else ""
     sentences = [f"{subject} raised {case.error.type}{said}."]
     values = case.frame.values.items() if case.frame else ()
-    operands = [(text, value) for text, value in values if value.kind not in ("module", "function", "class")]
+    operands = [(text, value) for text, value in values if not value.is_code]
     if operands:
         facts = [f"{code(text)} is {code(value.summary)}" for text, value in operands[:MOST_OPERANDS]]
         sentences.append(f"There, {listing(facts)}.")

@@ -7,11 +7,6 @@ from silkline.protocol.base import Model
 from silkline.protocol.values import Table
 
 
-class Extent(Model):
-    steps: int
-    first_step: int  # past 1 where the start of a long run was dropped
-
-
 class StackEntry(Model):
     source: str
     label: str = ""  # of the source, for people; the workbench adds it

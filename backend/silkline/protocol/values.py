@@ -74,6 +74,11 @@ class Value(Model):
         return self.type.rpartition(".")[2]
 
     @property
+    def is_code(self) -> bool:
+        """As against data."""
+        return self.kind in ("module", "function", "class")
+
+    @property
     def python(self) -> Any:
         """The value itself where it has a `literal`, else None."""
         return None if self.literal is None else ast.literal_eval(self.literal)

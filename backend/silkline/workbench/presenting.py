@@ -138,7 +138,7 @@ def _trace(evidence: Evidence, error: Raised) -> Trace:
 def _values(frame: Frame) -> list[NamedValue]:
     shown = []
     for expression, value in frame.values.items():
-        if value.kind not in ("module", "function", "class") and expression != value.summary:
+        if not value.is_code and expression != value.summary:
             keys, dtypes = value.keys[:MOST_KEYS_SHOWN], value.dtypes[:MOST_KEYS_SHOWN]
             cut = value.cut or len(keys) < len(value.keys)
             brief = value.model_copy(update={"keys": keys, "dtypes": dtypes, "cut": cut, "parameters": None})

@@ -122,7 +122,7 @@ def _frame(context: ToolContext, evidence: Evidence, frame: Frame) -> FailingFra
     shown.values = [
         describe(name, value, context.may_see_values, slice(LISTED_KEYS))
         for name, value in frame.values.items()
-        if value.kind not in ("module", "function", "class") and not name.lstrip("b").startswith(("'", '"'))
+        if not value.is_code and not name.lstrip("b").startswith(("'", '"'))
         if name != value.summary
     ]
     return shown

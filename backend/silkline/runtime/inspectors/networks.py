@@ -11,7 +11,6 @@ from .array_contents import real_numbers
 from .registry import inspector
 
 MOST_LAYERS = 500
-MOST_WEIGHTS = 2000
 MOST_LABELS = 5_000_000
 MOST_SAMPLES = 1000
 

@@ -64,7 +64,7 @@ class Recording:
         self._notes.append((self._log.moment(), kind, data))
 
     def summary(self) -> dict[str, Any]:
-        """protocol.recording.Extent. It is quick, since it needs no index."""
+        """`first_step` is past 1 where the start of a long run was dropped. This is quick, since it needs no index."""
         kept = countOf(map(type, self._log.entries), Step) - self._hidden_steps
         return {"steps": self._steps_dropped + kept, "first_step": self._steps_dropped + 1}
 

@@ -46,8 +46,7 @@ def cell_not_run_yet(case: Case) -> Finding | None:
     return Finding(
         f"The cell that defines {code(use.id)} has not been run",
         f"{heading(case, found[0])} is on {case.where(found[0])}, outside the cell that you ran, and this console "
-        "has no value "
-        "from it. Run that cell first, or run the whole file. A restart clears all variables.",
+        "has no value from it. Run that cell first, or run the whole file. A restart clears all variables.",
         origin=found[0],
     )
 
@@ -63,8 +62,7 @@ def variables_were_reset(case: Case) -> Finding | None:
     return Finding(
         f"{code(use.id)} was cleared by a reset",
         f"{heading(case, definition)} on {case.where(definition)} set it, but {case.program.sources[reset].label} "
-        "then removed all "
-        "variables and imports. Run the cells that define them again.",
+        "then removed all variables and imports. Run the cells that define them again.",
         origin=definition,
     )
 
@@ -86,8 +84,7 @@ def defining_cell_failed(case: Case) -> Finding | None:
     return Finding(
         f"{label} did not get as far as setting {code(use.id)}",
         f"{heading(case, definition)} on {case.where(definition)} would have set it, but {why}. Mend {label} and "
-        "run it again, "
-        "then run this cell.",
+        "run it again, then run this cell.",
         origin=definition,
         confidence="likely",
     )
@@ -128,8 +125,7 @@ def cell_run_twice(case: Case) -> Finding | None:
         "This line has already been run",
         f"{heading(case, statement)} ran before, on {case.where(twins[0])}, and changed {code(changed)}"
         f"{f', which is now {kind(value)} ({code(value.summary)})' if value else ''}. A second run starts from "
-        "that result. Run the "
-        "cell that creates it again, or store the result under a new name.",
+        "that result. Run the cell that creates it again, or store the result under a new name.",
         origin=twins[0],
         confidence="likely",
     )
@@ -167,8 +163,7 @@ def name_left_in_console(case: Case) -> Finding | None:
     return Finding(
         f"The built-in {code(name.id)} is still overwritten in this console",
         f"{made} made it {kind(value)} ({code(value.summary)}). Variables stay even after their code is changed "
-        "or deleted. Run "
-        f"{code('del ' + name.id)} or restart the kernel, and rename that variable.",
+        f"or deleted. Run {code('del ' + name.id)} or restart the kernel, and rename that variable.",
         [
             Repair(
                 f"Run {code('del ' + name.id)} first",

@@ -80,8 +80,7 @@ def module_edited_since_import(case: Case) -> Finding | None:
         f"{heading(case, made)} is on {case.where(made)} now, but the file was imported before that edit, and a "
         "second `import` does "
         f"not read it again. Run {code('importlib.reload(' + found['module'] + ')')} or restart the kernel. "
-        "`%load_ext autoreload` and "
-        "`%autoreload 2` reload it at each change.",
+        "`%load_ext autoreload` and `%autoreload 2` reload it at each change.",
         origin=made,
     )
 
@@ -108,7 +107,6 @@ def object_of_old_class(case: Case) -> Finding | None:
     return Finding(
         f"{case.quote(node.value)} was made from an old version of {code(value.type_name)}",
         f"The class has been redefined since{f', on {case.where(classes[0])}' if classes else ''}, but an "
-        "existing object keeps the "
-        f"definition that it was made with. {again} to get the new {code(node.attr)}.",
+        f"existing object keeps the definition that it was made with. {again} to get the new {code(node.attr)}.",
         origin=made,
     )

@@ -100,8 +100,7 @@ def keras_given_text(case: Case) -> Finding | None:
             return Finding(
                 f"{case.quote(node)} holds text, and the model needs numbers",
                 f"{'It' if odd.column is None else f'Column {shown(odd.column)}'} has {odd.words}.{made(case, node)} "
-                "Encode "
-                "categories as numbers, with `LabelEncoder` for labels or `pd.get_dummies` for features.",
+                "Encode categories as numbers, with `LabelEncoder` for labels or `pd.get_dummies` for features.",
                 origin=case.origins.maker(node),
                 exhibits=[odd.exhibit],
             )

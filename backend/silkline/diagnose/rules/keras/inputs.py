@@ -57,8 +57,7 @@ def input_shape_counts_samples(case: Case) -> Finding | None:
         f"{case.quote(declared)} on {case.where(declared)} makes the model take {shape(wanted)}, but "
         f"{case.quote(x.node)} is "
         f"{x.shape[0]} samples of shape {shape(x.shape[1:])}. Keras adds the batch axis itself, so give the shape of "
-        "one "
-        f"sample: {code(case.program.text(x.node) + '.shape[1:]')}.",
+        f"one sample: {code(case.program.text(x.node) + '.shape[1:]')}.",
         [Repair("Give one sample's shape", _redeclare(case, declared, x.shape[1:]))],
         origin=declared,
         exhibits=use.network.exhibits,

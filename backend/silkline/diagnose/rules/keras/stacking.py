@@ -173,7 +173,6 @@ def reshape_layer_changes_size(case: Case) -> Finding | None:
     return Finding(
         f"`Reshape` gets {math.prod(before)} values for each sample, but {shape(after)} holds {math.prod(after)}",
         f"The layer{on(case, layer)} cannot add or drop values. Make the layer before it give {math.prod(after)}, or "
-        "use a "
-        f"shape whose product is {math.prod(before)}, without the batch axis.",
+        f"use a shape whose product is {math.prod(before)}, without the batch axis.",
         origin=layer,
     )

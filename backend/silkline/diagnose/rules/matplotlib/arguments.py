@@ -109,8 +109,7 @@ def error_bars_are_negative(case: Case, call: ast.Call) -> Finding | None:
     return Finding(
         f"{case.quote(errors)} has {count(first['count'], 'negative value')}, and error bars are lengths",
         f"The first is {first['value']:g}, at position {first['at']}.{made(case, errors)} Give distances from the "
-        "value "
-        f"(`y - lower` and `upper - y`), or take `np.abs`.",
+        f"value (`y - lower` and `upper - y`), or take `np.abs`.",
         [
             Repair(
                 "Use their sizes",

@@ -55,8 +55,7 @@ def image_has_the_wrong_shape(case: Case, call: ast.Call) -> Finding | None:
     return Finding(
         f"{case.quote(image)} {why}",
         f"It has shape {shape}, but `{called_name(call)}` takes (height, width), or (height, width, 3) for "
-        f"colour.{made(case, image)} "
-        f"Use {code(name + suffix)}.",
+        f"colour.{made(case, image)} Use {code(name + suffix)}.",
         [Repair(f"Use {code(suffix)}", case.edit.append(image, suffix), choice=choice)] * ("rows" not in suffix),
         origin=case.origins.maker(image),
     )

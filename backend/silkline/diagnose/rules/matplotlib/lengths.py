@@ -170,8 +170,7 @@ def values_are_added_only_sometimes(case: Case, pair: Pair) -> Finding | None:
         case,
         f"{case.quote(pair.short)} gets a value only on some passes",
         f"That depends on the condition {case.quote(tests[0])} on {case.where(tests[0])}. Collect the matching x "
-        "under the same "
-        f"condition, or add `np.nan` for the skipped ones.",
+        f"under the same condition, or add `np.nan` for the skipped ones.",
         tests[0],
     )
 

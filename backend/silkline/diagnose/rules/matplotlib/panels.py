@@ -51,8 +51,7 @@ def axes_are_an_array(case: Case) -> Finding | None:
         return Finding(
             f"{case.quote(axes)} is a whole row of panels, not one",
             f"{_made_by(case, call)} gives a 2-D array of Axes, shape {rows, columns}. Use {code(flat)} (or "
-            "`.flatten()`) "
-            f"to go through them one by one, or index with `[row, column]`.",
+            f"`.flatten()`) to go through them one by one, or index with `[row, column]`.",
             [Repair("Take the panels one by one", case.edit.replace(whole, flat))],
             origin=call,
         )
@@ -91,8 +90,7 @@ def single_panel_is_not_an_array(case: Case) -> Finding | None:
     return Finding(
         f"{case.quote(axes)} is a single panel (Axes), not an array of them",
         f"{_made_by(case, call)} made only one, and then returns it bare. Pass `squeeze=False` to always get a 2-D "
-        "array"
-        f"{'' if is_2d else ', and flatten it with `.ravel()`'}"
+        f"array{'' if is_2d else ', and flatten it with `.ravel()`'}"
         f"{'' if is_planned else '; or ask for more rows or columns'}.",
         [Repair("Always get an array", *edits)] * (case.program.scope(call) is case.program.scope(axes)),
         origin=call,

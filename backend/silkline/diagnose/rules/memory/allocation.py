@@ -207,8 +207,7 @@ def step_is_too_fine(case: Case, request: str) -> Finding | None:
     return Finding(
         f"A step of {step:g} from {start:g} to {stop:g} makes {(stop - start) / step:.3g} points",
         f"That asks for {request}.{came_from(case, parts(case)[2])} The third argument of `arange` is the step, not "
-        f"the "
-        "number of points. Check its units, or choose the count with `np.linspace`.",
+        f"the number of points. Check its units, or choose the count with `np.linspace`.",
     )
 
 

@@ -197,8 +197,7 @@ def functions_call_each_other(case: Case, cycle: Cycle) -> Finding | None:
     return Finding(
         f"{listing([cycle.name, *map(code, cycle.others)])} call each other without end",
         f"{case.quote(cycle.step)} on {case.where(cycle.step)} leads back to {cycle.name}.{_course(case, cycle)} "
-        f"One of "
-        "them needs a base case that is reached, or must compute its value without the other.",
+        f"One of them needs a base case that is reached, or must compute its value without the other.",
         origin=cycle.step,
     )
 

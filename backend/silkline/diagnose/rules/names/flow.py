@@ -107,8 +107,7 @@ def loop_never_ran(case: Case) -> Finding | None:
     return Finding(
         f"The loop that sets {code(use.id)} never ran",
         f"{code(use.id)} is assigned only inside the loop on {case.where(loop)}, and {why}. Check why there was "
-        "nothing "
-        f"to loop over, or give {code(use.id)} a value before the loop.",
+        f"nothing to loop over, or give {code(use.id)} a value before the loop.",
         origin=earlier[0].target,
     )
 

@@ -41,8 +41,7 @@ def constant_of_another_language(case: Case) -> Finding | None:
     return Finding(
         f"{code(use.id)} is written {code(right)} in Python",
         f"{code(use.id)} on {case.where(use)} is how JSON or another language writes it, and Python takes it for "
-        "a variable. "
-        f"Write {code(right)}{how}.",
+        f"a variable. Write {code(right)}{how}.",
         [
             Repair(
                 f"Use {code(right)}",

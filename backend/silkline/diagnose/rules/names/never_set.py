@@ -129,8 +129,7 @@ def accumulator_never_started(case: Case) -> Finding | None:
     return Finding(
         f"{code(use.id)} has no starting value",
         f"{heading(case, use)} on {case.where(use)} builds on {code(use.id)}, which was never created. Initialise "
-        "it with "
-        f"{code(line)} before {f'the loop on {case.where(inner[-1])}' if loops else 'that line'}.",
+        f"it with {code(line)} before {f'the loop on {case.where(inner[-1])}' if loops else 'that line'}.",
         [
             Repair(
                 f"Start with {code(line)}",
@@ -191,8 +190,7 @@ def variable_has_another_name(case: Case) -> Finding | None:
             return Finding(
                 f"Nothing is named {code(use.id)}",
                 f"{heading(case, outer)} on {case.where(outer)} calls its {role} {code(names[0])} and never uses "
-                "it, while "
-                f"{case.where(use)} uses {code(use.id)}. Use the same name in both places.",
+                f"it, while {case.where(use)} uses {code(use.id)}. Use the same name in both places.",
                 [Repair(f"Use {code(names[0])}", *edits, choice=SAME_THING)],
                 origin=outer,
                 confidence="likely",

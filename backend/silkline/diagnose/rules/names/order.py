@@ -36,8 +36,7 @@ def used_before_defined(case: Case) -> Finding | None:
     return Finding(
         f"{code(use.id)} is used before it is defined",
         f"Python runs from top to bottom: {case.where(use)}{through} needs {code(use.id)}, but it is only {what} "
-        "later, on "
-        f"{case.where(definition)}. {remedy}",
+        f"later, on {case.where(definition)}. {remedy}",
         _reorderings(case, holder, definition, in_loop)
         if isinstance(holder, ast.stmt) and holder is not definition
         else [],
@@ -112,8 +111,7 @@ def variable_was_deleted(case: Case) -> Finding | None:
     return Finding(
         f"{code(use.id)} was deleted",
         f"{case.quote(statement)} on {case.where(statement)} removed it, and {case.where(use)} still needs it. "
-        "Move the `del` "
-        "after its last use, or remove it.",
+        "Move the `del` after its last use, or remove it.",
         repairs,
         origin=statement,
     )

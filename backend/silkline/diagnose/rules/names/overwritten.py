@@ -63,7 +63,7 @@ def _takeover(case: Case, use: ast.Name) -> tuple[Binding, Binding | None] | Non
     """The first binding that made the name a variable, and the import or `def` that it replaced."""
     value = case.value(use)
     reaching = [one for one in case.bindings.reaching(use) if one.how not in ("imported", "defined")]
-    if not reaching or (value and value.kind in ("module", "function", "class")):
+    if not reaching or (value and value.is_code):
         return None
     scope = case.program.scope(reaching[0].target)
     own = case.bindings.in_scope(scope, use.id)
@@ -128,8 +128,7 @@ def _finding(case: Case, use: ast.Name, binding: Binding, original: str, restore
     return Finding(
         f"A variable has overwritten {original}",
         f"{heading(case, binding.target)} on {case.where(binding.target)} {does}{holds} and shadows the "
-        "original, which "
-        f"{case.where(use)} needs. Rename the variable."
+        f"original, which {case.where(use)} needs. Rename the variable."
         + (f" The console keeps the old value, so also {restore}." if in_console else ""),
         renaming(case, binding, use.id, value) if is_here or not in_console else [],
         origin=binding.target,
@@ -215,8 +214,7 @@ def definition_hides_another(case: Case) -> Finding | None:
     return Finding(
         f"Your function {code(node.id)} has replaced another",
         f"{heading(case, mine)} on {case.where(mine)} redefines the name, and so shadows {original}. One name "
-        "holds one thing, "
-        f"and {case.where(node)} gets the new function. Rename it.",
+        f"holds one thing, and {case.where(node)} gets the new function. Rename it.",
         [Repair(f"Rename it to {code(new)}", Edit(source, at, at + len(node.id), new), *edits)],
         origin=mine,
         confidence="certain" if edits else "likely",
@@ -246,8 +244,7 @@ def library_function_overwritten(case: Case) -> Finding | None:
     return Finding(
         f"{case.quote(function)} was overwritten",
         f"{case.quote(statement)} on {case.where(statement)} assigns to the function instead of calling it, which "
-        "replaces the "
-        f"function with that value. Write {code(right)}.{restart}",
+        f"replaces the function with that value. Write {code(right)}.{restart}",
         [Repair(f"Write {code(right)}", case.edit.replace(statement, right))],
         origin=statement,
     )
@@ -273,8 +270,7 @@ def attribute_hides_method(case: Case) -> Finding | None:
                 f"{heading(case, binding.target)} on {case.where(binding.target)} overwrites the method "
                 f"{code(function.attr)} of "
                 f"{code(owner.name)} ({case.where(methods[0].target)}), so {case.quote(function)} is a value and "
-                "cannot be called. "
-                "Rename one of the two.",
+                "cannot be called. Rename one of the two.",
                 [Repair(f"Rename the attribute to {code(new)}", *edits)],
                 origin=binding.target,
             )

@@ -135,8 +135,7 @@ def parent_constructor_not_called(case: Case) -> Finding | None:
     return Finding(
         f"{code(lack.classes[0].name)} never runs its parent's `__init__`",
         f"{lack.name} is set by {code(parent and parent.name)} on {case.where(lack.setters[0].target)}, but the "
-        "`__init__` on "
-        f"{case.where(own)} overrides that one without calling it. Start it with {code(line)}.",
+        f"`__init__` on {case.where(own)} overrides that one without calling it. Start it with {code(line)}.",
         [Repair(f"Add {code(line)}", case.edit.insert_before(first, line))] * (set(required) <= set(mine)),
         origin=own,
     )

@@ -217,8 +217,7 @@ def assignment_makes_it_local(case: Case) -> Finding | None:
         f"{makes}, so the {'global' if word == 'global' else 'enclosing'} {code(use.id)} from "
         f"{case.where(outer[0].target)} is hidden, "
         f"and the local one is read before it has a value. Add {code(line)} at the top of the function, or pass "
-        "the value in and "
-        "return the new one.",
+        "the value in and return the new one.",
         [
             Repair(
                 f"Add {code(line)}",
@@ -252,8 +251,7 @@ def comprehension_variable_outside(case: Case) -> Finding | None:
         return Finding(
             "The comprehension's `for` clauses are in the wrong order",
             f"{code(use.id)} is needed by the first `for`, but only the second sets it. They go in the order of "
-            "nested loops, "
-            f"outer first: start with {code(outer)}.",
+            f"nested loops, outer first: start with {code(outer)}.",
             [Repair("Swap the `for` clauses", *(case.edit.replace(old, case.program.text(new)) for old, new in parts))]
             * (not loops[0].ifs),
         )

@@ -51,8 +51,7 @@ def self_is_not_available(case: Case) -> Finding | None:
         return Finding(
             f"{code(use.id)} exists only inside a method",
             f"On {case.where(use)}, {where}. Default values and the class body run before any object exists. Move "
-            "the code into "
-            "a method such as `__init__` (with `None` as the default), or use the object's own name.",
+            "the code into a method such as `__init__` (with `None` as the default), or use the object's own name.",
         )
     first = method.args.args[0].arg if method.args.args else ""
     if use.id == "this" and first:

@@ -206,8 +206,7 @@ def number_exceeds_the_dtype(case: Case) -> Finding | None:
     return Finding(
         f"{told[1]} does not fit {f'in {case.quote(owner)}, which is ' if owner else ''}{dtype}",
         f"That dtype holds only {least} to {least + span - 1}.{made(case, owner)} Use a wider one, with "
-        "`.astype(int)`, or "
-        f"limit the values with `np.clip`.",
+        f"`.astype(int)`, or limit the values with `np.clip`.",
         [Repair("Widen it", case.edit.append(array, ".astype(int)"))]
         if array and isinstance(case.node, ast.BinOp)
         else [],

@@ -32,8 +32,7 @@ def single_row_finding(case: Case, array: ast.expr) -> Finding | None:
         return Finding(
             f"Each line of {name} was read as one unreadable value",
             f"`genfromtxt` on {case.where(reader)} splits at spaces, so {case.quote(array)} is flat and all NaN. "
-            "Give the "
-            f"file's separator, such as `delimiter=','`.",
+            f"Give the file's separator, such as `delimiter=','`.",
             [Repair("Split at commas", case.edit.set_keyword(reader, "delimiter", case.edit.literal(",", reader)))],
             origin=reader,
         )
@@ -177,7 +176,6 @@ def index_lists_are_paired(case: Case) -> Finding | None:
     return Finding(
         "Two index lists are read as (row, column) pairs, not as a block",
         f"{case.quote(parts[0])} has {count(lengths[0], 'entry', 'entries')} and {case.quote(parts[1])} has "
-        f"{lengths[1]}. "
-        f"For all those rows and columns, write {code(fixed)}.",
+        f"{lengths[1]}. For all those rows and columns, write {code(fixed)}.",
         [Repair("Select the block", case.edit.replace(node, fixed))],
     )

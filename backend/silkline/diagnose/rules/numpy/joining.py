@@ -70,8 +70,7 @@ def empty_start_has_no_columns(case: Case, call: ast.Call) -> Finding | None:
     return Finding(
         f"{case.quote(start)} starts as a flat empty array, with no columns",
         f"It has shape (0,) from {case.where(maker)}, while {has(case, row, shape)}. Start with "
-        f"`np.empty({wanted})`, or "
-        f"collect the rows in a list and stack them once, after the loop.",
+        f"`np.empty({wanted})`, or collect the rows in a list and stack them once, after the loop.",
         [Repair("Start with no rows", *with_numpy(case, maker, f"np.empty({wanted}{_dtype_option(case, row)})"))],
         origin=maker,
     )
@@ -169,8 +168,7 @@ def _ragged_finding(case: Case, items: ast.expr, groups: list[dict[str, Any]], i
         f"The items of {case.quote(items)} differ in length",
         f"An array must be rectangular, but {listing([label(one) for one in odd], 3)} (counting from 0), while {usual}."
         f"{f' They are added on {case.where(filled[0])}.' if filled else made(case, items)} Correct the odd one, "
-        "trim or "
-        f"pad them to one length, or keep them as a list.",
+        f"trim or pad them to one length, or keep them as a list.",
         origin=filled[0] if filled else maker,
         exhibits=[Exhibit(title="Shapes", shapes=[(f"item {one['first']}", one["shape"]) for one in groups])],
     )

@@ -56,8 +56,7 @@ def differences_are_one_shorter(case: Case, pair: Pair) -> Finding | None:
         case,
         f"`{name}` returns one value fewer than it is given",
         f"{case.quote(call)} on {case.where(call)} gives a value for each gap between neighbours, so it is one "
-        "shorter. "
-        f"Use {code(f'{long}[{pair.gap}:]')}, {code(f'{long}[:-{pair.gap}]')} or the midpoints, or {other}.",
+        f"shorter. Use {code(f'{long}[{pair.gap}:]')}, {code(f'{long}[:-{pair.gap}]')} or the midpoints, or {other}.",
         call,
         *repairs,
     )

@@ -49,8 +49,7 @@ def frame_from_single_values(case: Case) -> Finding | None:
     return Finding(
         "Each entry of the dictionary is a single value, not a column",
         f"{names(value.keys, 5)} hold one scalar each, so pandas cannot tell how many rows there are."
-        f"{came_from(case, given)} "
-        f"For a table of one row, put the dictionary in a list: {code(f'DataFrame({text})')}.",
+        f"{came_from(case, given)} For a table of one row, put the dictionary in a list: {code(f'DataFrame({text})')}.",
         [Repair("Make it one row", *edits)],
     )
 

@@ -198,7 +198,7 @@ def unknown_name_in_query(case: Case) -> Finding | None:
     if (told := case.match(r"name '(\w+)' is not defined")) is None:
         return None
     name, headline = told[1], f"`query` takes {code(told[1])} for a column of {table.quoted}"
-    if (value := case.value(name)) and value.kind not in ("function", "class", "module"):
+    if (value := case.value(name)) and not value.is_code:
         return Finding(
             headline, f"It is a Python variable, so write {code('@' + name)}.", [mend("Add `@`", name, f"@{name}")]
         )

@@ -33,8 +33,7 @@ def point_is_outside_the_data(case: Case, call: ast.Call) -> Finding | None:
     return Finding(
         f"{case.quote(call.args[0])} goes outside the range of the data",
         f"{f'It {reach}, but the' if reach else 'The'} data{f' given on {case.where(maker)}' if maker else ''}"
-        f"{span}. Stay within "
-        f"it, or pass `fill_value='extrapolate'` or `bounds_error=False` to `interp1d`.",
+        f"{span}. Stay within it, or pass `fill_value='extrapolate'` or `bounds_error=False` to `interp1d`.",
         [
             Repair(title, case.edit.set_keyword(maker, name, value), choice=choice)
             for title, name, value in options
@@ -55,8 +54,7 @@ def x_values_are_not_increasing(case: Case, call: ast.Call) -> Finding | None:
         return Finding(
             f"{case.quote(x)} has a duplicate value",
             f"{repeat['value']:g} is repeated at position {repeat['at']}, and a curve can have only one y for each "
-            f"x.{made(case, x)} "
-            f"Average the repeats, or keep one with `np.unique`.",
+            f"x.{made(case, x)} Average the repeats, or keep one with `np.unique`.",
             origin=case.origins.maker(x),
         )
     order = f"np.argsort({case.program.text(x)})"

@@ -84,8 +84,7 @@ def fit_did_not_converge(case: Case, call: ast.Call) -> Finding | None:
     return Finding(
         "The fit ran out of steps before it settled",
         f"{why}{', while ' * bool(ranges)}{' and '.join(ranges)}. Give initial guesses near the data in `p0`, check "
-        "that "
-        f"the model suits them, or raise `maxfev`{f' from {case.quote(limit)}' if limit else ''}.",
+        f"that the model suits them, or raise `maxfev`{f' from {case.quote(limit)}' if limit else ''}.",
         [
             Repair(
                 "Allow more steps",
@@ -193,8 +192,7 @@ def bracket_holds_no_sign_change(case: Case, call: ast.Call) -> Finding | None:
     return Finding(
         f"{case.quote(function)} has the same sign at {low} and at {high}",
         "So the interval holds no root, or an even number of them. Print or plot the function, and choose a bracket "
-        "with "
-        "one end on each side of the root.",
+        "with one end on each side of the root.",
     )
 
 

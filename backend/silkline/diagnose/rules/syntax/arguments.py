@@ -93,8 +93,7 @@ def default_before_required(broken: Broken) -> Mend | None:
     return Mend(
         "A parameter with a default comes too early",
         f"{code(plain)} has no default but comes after {code(named)}, which has one. Put the required parameters "
-        "first and "
-        "those with defaults last.",
+        "first and those with defaults last.",
         texts=[reordered],
         choice="Calls that give these arguments by position must be reordered too." if shifts else "",
         proven=True,
@@ -115,8 +114,7 @@ def argument_repeated(broken: Broken) -> Mend | None:
     return Mend(
         f"{code(name)} is given twice",
         f"{' and '.join(given) or code(name)} {'both appear' if len(given) > 1 else 'appears twice'} in the same "
-        "brackets. "
-        "Remove one, or rename it if it was meant for something else.",
+        "brackets. Remove one, or rename it if it was meant for something else.",
         texts=[broken.spliced((*cut, "")) for cut in cuts[: len(given)]],
         choice="Only you know which value is meant." if len(given) > 1 else "",
         proven=True,

@@ -111,8 +111,7 @@ def block_is_empty(broken: Broken) -> Mend | None:
     return Mend(
         f"{_shown(broken, head)} has no body",
         f"{_shown(broken, head)} opens a block, but the block is empty: comments do not count as code. Write its "
-        "indented "
-        "body, or `pass` if it should do nothing yet.",
+        "indented body, or `pass` if it should do nothing yet.",
         "Add `pass`",
         [broken.spliced((end, end, f"\n{head.indent}{STEP}pass"))],
         line=head.first,
@@ -137,8 +136,7 @@ def block_not_indented(broken: Broken) -> Mend | None:
     return Mend(
         f"The body of {_shown(broken, head)} is not indented",
         f"{_shown(broken, broken.statement)} is no further in than {_shown(broken, head)} on line {head.first}. "
-        "The lines "
-        "that belong inside that block must be indented under it, by four more spaces.",
+        "The lines that belong inside that block must be indented under it, by four more spaces.",
         "Indent the body",
         [*texts[:1], *[text for text in texts[1:] if not _is_pointless(text, head)]][:MOST_RIVALS],
         line=broken.statement.first,

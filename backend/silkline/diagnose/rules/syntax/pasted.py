@@ -113,8 +113,7 @@ def console_prompts(broken: Broken) -> Mend | None:
     return Mend(
         f"The {code(prompt[0])} prompt was copied with the code",
         f"{code(prompt[0])} is the prompt of an interactive Python console, and is not part of the code. Remove "
-        "the prompts, "
-        "and any output that was pasted with them.",
+        "the prompts, and any output that was pasted with them.",
         "Remove the prompts",
         ["\n".join(lines)],
         line=broken.statement.first,

@@ -126,8 +126,7 @@ def declaration_misplaced(broken: Broken) -> Mend | None:
         return Mend(
             f"`nonlocal` finds no {code(found[1])}",
             f"`nonlocal` reaches only the variables of an enclosing function, and none has {code(found[1])}. For "
-            "a variable "
-            "at the top level of the file, use `global`.",
+            "a variable at the top level of the file, use `global`.",
             texts=[broken.with_statement(broken.code.replace("nonlocal", "global", 1))],
             proven=True,
         )

@@ -146,8 +146,7 @@ def argument_name_malformed(broken: Broken) -> Mend | None:
     return Mend(
         f"The argument's name must be written {code(names[0][1] + '=')}",
         f"{code(broken.groups(found[0])[0].strip())} is not how an argument is named. A keyword argument is a "
-        "bare name, "
-        "without quotes, followed by `=`.",
+        "bare name, without quotes, followed by `=`.",
         texts=[broken.spliced(*((one.end(1), one.end(), f"{name}=") for one, name in names))],
     )
 

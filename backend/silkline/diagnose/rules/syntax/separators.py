@@ -90,8 +90,7 @@ def product_without_its_sign(broken: Broken) -> Mend | None:
     return Mend(
         "A `*` is missing",
         f"{code(gaps[0][0][0] + gaps[0][1][0])} has no operator. Python does not multiply values that stand side "
-        "by side: "
-        "multiplication needs `*`.",
+        "by side: multiplication needs `*`.",
         texts=[broken.spliced(*((one.end(), one.end(), " * ") for one in (*(left for left, _ in gaps), *calls)))],
     )
 
@@ -183,8 +182,7 @@ def line_ends_in_operator(broken: Broken) -> Mend | None:
     return Mend(
         "An expression is split over lines",
         f"the statement ends at the line break, although it is meant to continue on line {first.last + 1}. Wrap "
-        "the whole "
-        "expression in parentheses, or end the line with a backslash.",
+        "the whole expression in parentheses, or end the line with a backslash.",
         "Wrap the expression in parentheses",
         [broken.spliced((start, start, "("), (end, end, ")"))],
         line=first.last,

@@ -47,8 +47,7 @@ def backslashes_in_path(broken: Broken) -> Mend | None:
     return Mend(
         f"A backslash in {'a Windows path' if is_path else 'a string'} is read as an escape",
         f"the backslash of {code(escape[0])} starts an escape sequence for a character code. Put `r` before the "
-        "quote to "
-        f"make it a raw string{', or use forward slashes' if is_path else ''}, or double each backslash.",
+        f"quote to make it a raw string{', or use forward slashes' if is_path else ''}, or double each backslash.",
         texts=[
             broken.spliced(*((*found.span(), "r" + text.lstrip("uU").replace("\\\\", "\\")) for found, text in bad))
         ],
@@ -67,8 +66,7 @@ def string_ends_in_backslash(broken: Broken) -> Mend | None:
     return Mend(
         "A backslash hides the closing quote",
         f"{code(found[0])} ends with a backslash, which escapes the quote after it, so the string never ends. "
-        "That holds "
-        "for a raw string too. Double each backslash, or use forward slashes in a path.",
+        "That holds for a raw string too. Double each backslash, or use forward slashes in a path.",
         texts=[broken.with_statement(broken.code[: found.start()] + doubled + broken.code[found.end() :])],
     )
 
@@ -146,8 +144,7 @@ def string_runs_over_lines(broken: Broken) -> Mend | None:
     return Mend(
         "A string runs over a line break",
         "a string opens that is only closed on a later line. Ordinary quotes cannot span multiple lines: use "
-        "triple quotes "
-        "to keep the line break, or join the text into one line.",
+        "triple quotes to keep the line break, or join the text into one line.",
         texts=[broken.spliced((found.start(1), found.end(), found[1] * 3 + found[2] + found[1] * 3))],
     )
 
@@ -237,8 +234,7 @@ def fstring_field_invalid(broken: Broken) -> Mend | None:
         return Mend(
             "A backslash is inside an f-string's braces",
             f"{code(field)} holds a backslash, which an f-string's expression allows only from Python 3.12. Work "
-            "the value "
-            f"out in a variable first, or use {code(character)} for {code(escape[0])}.",
+            f"the value out in a variable first, or use {code(character)} for {code(escape[0])}.",
             texts=[broken.with_statement(broken.code.replace(field, field.replace(escape[0], character)))],
             proven=True,
         )

@@ -66,8 +66,7 @@ def line_not_understood(case: Case) -> Finding | None:
     return Finding(
         f"Python cannot read {case.where(place)}",
         f"{stop}: {case.message.rstrip('.?')}. Look there, and at the end of the line above, for a missing comma, "
-        "bracket, "
-        "quote or operator.",
+        "bracket, quote or operator.",
         origin=place,
         confidence="likely",
     )

@@ -99,8 +99,7 @@ def name_not_allowed(broken: Broken) -> Mend | None:
     return Mend(
         f"{code(old)} is not a valid name",
         f"the name {code(old)} {fault}. A name has only letters, digits and underscores, and cannot start with a "
-        "number. "
-        f"Rename it to {code(new)} wherever it is used.",
+        f"number. Rename it to {code(new)} wherever it is used.",
         texts=[_renamed(broken, uses, old, new)],
     )
 

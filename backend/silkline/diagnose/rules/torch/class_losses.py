@@ -73,8 +73,7 @@ def class_targets_in_a_column(case: Case) -> Finding | None:
     return loss.finding(
         f"{loss.names[1]} has an extra axis",
         f"Its shape is {shape(target)}, but for scores of shape {shape(output)} the loss takes one class number for "
-        "each "
-        f"sample, {shape([output[0], *output[2:]])}. Use `.squeeze(1)`.{made(case, loss.target[0])}",
+        f"each sample, {shape([output[0], *output[2:]])}. Use `.squeeze(1)`.{made(case, loss.target[0])}",
         Repair(
             "Drop the extra axis",
             case.edit.append(loss.target[0], ".squeeze(1)" + ".long()" * is_float(loss.target[1])),
@@ -108,8 +107,7 @@ def class_axis_is_last(case: Case) -> Finding | None:
     return loss.finding(
         f"{loss.names[0]} has its classes on the last axis",
         f"Its shape is {shape(output)} and {loss.names[1]} is {shape(loss.shapes[1])}, but the loss takes the classes "
-        "on "
-        f"axis 1. Use {code(suffix)} to get {shape([output[0], output[-1], *output[1:-1]])}, or reshape both to one "
+        f"on axis 1. Use {code(suffix)} to get {shape([output[0], output[-1], *output[1:-1]])}, or reshape both to one "
         "row for each step.",
         Repair("Move the classes to axis 1", case.edit.append(loss.output[0], suffix)),
     )

@@ -150,8 +150,7 @@ def tensors_do_not_broadcast(case: Case) -> Finding | None:
         keep = ", or `keepdim=True` where it is made" * is_call_to(maker, "sum", "mean", "std", "norm", "amax", "amin")
         remedy = (
             f"Shapes are lined up from the right, but {case.quote(small)} fits axis {places[0]} of "
-            f"{case.quote(large)}. "
-            f"Use {code(case.program.text(small) + suffix)} (the same as `unsqueeze`){keep}."
+            f"{case.quote(large)}. Use {code(case.program.text(small) + suffix)} (the same as `unsqueeze`){keep}."
         )
         repairs = [Repair("Line the axes up", case.edit.append(small, suffix))]
     return Finding(

@@ -129,8 +129,7 @@ def tensor_dtypes_differ(case: Case) -> Finding | None:
     return Finding(
         f"{case.quote(node)} is {odd.dtype} but {case.quote(other)} is {wanted}",
         f"This operation does not convert between types.{dtype_story(case, node, odd.dtype)} Convert "
-        f"{case.quote(node)} "
-        f"with `.{CASTS.get(wanted, 'to')}()`.",
+        f"{case.quote(node)} with `.{CASTS.get(wanted, 'to')}()`.",
         [cast(case, node, wanted)] if wanted in CASTS else [],
         origin=creation(case, node),
     )

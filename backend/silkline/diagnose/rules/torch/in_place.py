@@ -92,8 +92,7 @@ def saved_tensor_overwritten(case: Case) -> Finding | None:
     return Finding(
         "A value that the gradient needs was overwritten in place",
         f"{suspects or 'An operation such as `+=`, `x[i] = ...` or `relu_()`'} changes a tensor that autograd had "
-        "saved. "
-        "Make a new tensor instead, as in `x = x + y`, or change a `.clone()`.",
+        "saved. Make a new tensor instead, as in `x = x + y`, or change a `.clone()`.",
         [Repair("Make a new tensor", *edits)] if edits else [],
         origin=steps[0][0] if steps else None,
         confidence="certain" if len(steps) == 1 else "likely",

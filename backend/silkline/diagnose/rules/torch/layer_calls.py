@@ -100,8 +100,7 @@ class LayerCall:
         return self.finding(
             f"{case.quote(data)} is one sample with no batch axis",
             f"Its shape is {shape(given.shape)}, so {self.named} gets {shape(self.shape)} and takes the first axis "
-            "for the "
-            f"batch. Use `.unsqueeze(0)` to make a batch of one, {shape([1, *given.shape])}.{made(case, data)}",
+            f"for the batch. Use `.unsqueeze(0)` to make a batch of one, {shape([1, *given.shape])}.{made(case, data)}",
             [Repair("Add the batch axis", case.edit.append(data, ".unsqueeze(0)"))],
         )
 

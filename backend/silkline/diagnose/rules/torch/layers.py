@@ -129,8 +129,7 @@ def layer_refuses_its_input(case: Case) -> Finding | None:
     finding = call.finding(
         f"{call.name} cannot take an input of shape {shape(call.shape)}",
         f"It is {code(f'{call.layer.type}({spelt(sizes)})')}{on(case, call.built)}, and {call.input} is "
-        f"{call.given.dtype}."
-        f"{axes}{made(case, call.data)} Reshape the input, or change the layer to fit it.",
+        f"{call.given.dtype}.{axes}{made(case, call.data)} Reshape the input, or change the layer to fit it.",
         [],
     )
     finding.confidence = "likely"

@@ -94,8 +94,7 @@ def binary_loss_outside_unit_range(case: Case) -> Finding | None:
     return loss.finding(
         f"{case.quote(node)} holds raw scores, not probabilities",
         f"Its values run {values.span}, and this loss takes only 0 to 1.{made(case, node)} Apply `.sigmoid()` first, "
-        "or "
-        "use `nn.BCEWithLogitsLoss`, which does so itself.",
+        "or use `nn.BCEWithLogitsLoss`, which does so itself.",
         Repair("Apply a sigmoid", case.edit.append(node, ".sigmoid()"), choice=twice),
     )
 
@@ -117,8 +116,7 @@ def layer_class_called_on_data(case: Case) -> Finding | None:
             return Finding(
                 f"{case.quote(built)} is a class, and the data went to its constructor",
                 f"{case.quote(node)} on {case.where(node)} treats the tensors as settings. Create the object first "
-                "with "
-                f"{code(case.program.text(built) + '()')}{on(case, built)}, then call that on the data.",
+                f"with {code(case.program.text(built) + '()')}{on(case, built)}, then call that on the data.",
                 [Repair("Create it first", case.edit.append(built, "(dim=-1)" if name.endswith("max") else "()"))],
                 origin=built,
             )

@@ -92,8 +92,7 @@ def recurrent_output_is_a_pair(case: Case) -> Finding | None:
                 f"{case.quote(node)} is the pair that {case.quote(maker.func)} returns, not a tensor",
                 f"On {case.where(maker)} the {model.type_name} gives a tuple: the output at every step, then "
                 f"{'the last hidden state' if model.is_a('torch.RNNBase') else 'the attention weights'}. Unpack it, "
-                "as in "
-                f"{code('out, _ = ' + case.program.text(maker))}, or take `[0]`.",
+                f"as in {code('out, _ = ' + case.program.text(maker))}, or take `[0]`.",
                 [Repair("Take the output", case.edit.append(maker, "[0]"))],
                 origin=maker,
             )

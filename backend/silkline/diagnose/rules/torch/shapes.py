@@ -162,8 +162,7 @@ def torch_product_in_message(case: Case) -> Finding | None:
     return Finding(
         f"Rows of {found[2]} features meet weights for {found[3]}",
         f"The data is {found[1]} rows of {found[2]}. If this is the layer `Linear({found[3]}, {found[4]})`, build it "
-        "with "
-        f"`in_features={found[2]}`, or flatten or reshape its input to {found[3]} features.",
+        f"with `in_features={found[2]}`, or flatten or reshape its input to {found[3]} features.",
         confidence="likely",
     )
 

@@ -140,7 +140,7 @@ def argument_missing(case: Case) -> Finding | None:
         kind_at(case, one) == "function" for one in arguments(call)
     ):
         return None
-    at_hand = all((value := case.value(one)) and value.kind not in ("function", "class", "module") for one in missing)
+    at_hand = all((value := case.value(one)) and not value.is_code for one in missing)
     passed = {ast.unparse(one) for one in call.args}
     edits = (
         [case.edit.add_argument(call, ", ".join(f"{one}={one}" for one in missing))]
