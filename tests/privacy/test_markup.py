@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from silkline.protocol import chat as c
 from silkline.protocol import spot as s
 from silkline.replay.test_writing.document import comment
-from silkline.workbench.chat.export import _inert
+from silkline.workbench.chat.export import inert_markdown
 from tests.models.scripted import Reply
 from tests.workbench.chat.chatting import open_panel
 from tests.workbench.spot.viewer import Viewer
@@ -50,7 +50,7 @@ PIECES = ["<b>", "<img src=x>", "![a](b)", "![a]", "[a]: b", "<script>", "<!--",
     )
 )
 def test_no_markdown_gets_past_an_export(markdown):
-    assert not loads_something(_inert(markdown))
+    assert not loads_something(inert_markdown(markdown))
 
 
 def test_nothing_steers_the_terminal(tmp_path, server):

@@ -18,6 +18,7 @@ from silkline.diagnose.unknown import unknown_cause
 from silkline.protocol.cards import Diagnosis
 from silkline.protocol.evidence import Evidence, Raised
 from silkline.protocol.patches import Change
+from silkline.text.lines import shortened
 
 LONGEST_EXPLANATION = 600
 MOST_CANDIDATES = 8
@@ -100,7 +101,7 @@ def _usable_rules(evidence: Evidence) -> list[Rule]:
 
 def _result(case: Case, found_by: Rule, finding: Finding) -> Result:
     room = LONGEST_EXPLANATION - len(finding.headline) - len(". ")
-    detail = finding.detail if len(finding.detail) <= room else finding.detail[: room - 1] + "…"
+    detail = shortened(finding.detail, room)
     origin = finding.origin
     diagnosis = Diagnosis(
         cause=found_by.name,

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from silkline.replay.effects import Effects, Function, Reader, parameter_names
 from silkline.replay.statements import Statement, statements_in
-
-FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+from silkline.text.syntax import FunctionNode
 
 
 class Scope:

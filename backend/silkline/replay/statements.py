@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from silkline.text.syntax import first_line
+
 _MAGIC = re.compile(r"(\s*(?:\w[\w., ]*=\s*)?)(?:%(\w+)\s*|!)(.*)")
 _HELP = re.compile(r"(\s*)(\?\??[%\w.*]+|[%\w.*]+\?\??)\s*")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
@@ -51,7 +53,7 @@ def split(text: str, lines: range) -> list[Statement]:
         return [Statement(lines, "\n".join(rows[lines.start - 1 :]), None)]
     groups: list[tuple[range, list[ast.stmt]]] = []
     for node in tree.body:
-        start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+        start = first_line(node)
         nodes = [node]
         if groups and start in groups[-1][0]:
             shared, earlier = groups.pop()

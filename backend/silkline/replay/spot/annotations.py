@@ -4,10 +4,10 @@ import ast
 from contextlib import suppress
 from dataclasses import replace
 
-from silkline.replay.scope import FunctionNode
 from silkline.replay.spot.shapes import LENGTH, TEXTS, Shape, Writer, shape_by_name
 from silkline.replay.spot.targets import last_name, own_nodes, parameters_of
 from silkline.replay.spot.uses import MOST_DEPTH, Uses, by_word
+from silkline.text.syntax import FunctionNode
 
 _KINDS = by_word(
     int="int", float="float Number Real Decimal", bool="bool", str="str Text", bytes="bytes", complex="complex",

@@ -10,9 +10,10 @@ from silkline.protocol.cells import Cell, cell_address, split_address
 from silkline.protocol.errors import BadInput, NotFound
 from silkline.protocol.evidence import Source
 from silkline.replay.effects import Effects
-from silkline.replay.scope import FunctionNode, Scope
+from silkline.replay.scope import Scope
 from silkline.replay.spot.targets import Notebook, Target, Unparsable, at_line, named, targets_of
 from silkline.replay.statements import DEFINITIONS, Statement, parse_cell
+from silkline.text.syntax import Definition
 from silkline.workspace.notebooks.cells import find_cell
 from silkline.workspace.notebooks.naming import cell_label
 
@@ -60,7 +61,7 @@ def as_script(target: Target) -> tuple[str, range]:
 
 def scope_of(nodes: list[ast.stmt]) -> Scope:
     """What an older version of a function used must not count as a need of the present one."""
-    latest = {node.name: node for node in nodes if isinstance(node, FunctionNode | ast.ClassDef)}
+    latest = {node.name: node for node in nodes if isinstance(node, Definition)}
     return Scope([node for node in nodes if latest.get(getattr(node, "name", ""), node) is node], [], set())
 
 
@@ -102,7 +103,7 @@ def _lined_up(target: Target, notebook: Notebook) -> list[ast.stmt]:
 
 def _reads(scope: Scope, target: Target, later: list[ast.stmt]) -> set[str]:
     """The names that the function leads to, also by way of helpers that only a later cell defines."""
-    helpers = {node.name: node for node in reversed(later) if isinstance(node, FunctionNode | ast.ClassDef)}
+    helpers = {node.name: node for node in reversed(later) if isinstance(node, Definition)}
     found: set[str] = set()
     waiting: list[ast.AST] = [*target.classes[:1], target.node]
     for node in waiting:  # grows as helpers are met

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from silkline.replay.effects import Effects
-from silkline.replay.scope import FunctionNode, Scope, declared_global
+from silkline.replay.scope import Scope, declared_global
 from silkline.replay.spot.inputs import QUICK_CALLS
 from silkline.replay.spot.notebooks import BUILT_IN, scope_of
 from silkline.replay.spot.targets import Target, last_name, own_nodes
 from silkline.replay.statements import DEFINITIONS, Statement, parse, statements_in
 from silkline.runtime.spot.top_level import top_level_statements
+from silkline.text.syntax import FunctionNode
 
 # What these do shows in no variable.
 _SETS_THE_SCENE = re.compile(

@@ -12,9 +12,9 @@ from silkline.protocol.cells import is_cell, split_address
 from silkline.protocol.errors import BadInput, NotFound
 from silkline.protocol.evidence import Source
 from silkline.protocol.runs import FunctionKind, FunctionParameter
-from silkline.replay.scope import FunctionNode
 from silkline.replay.statements import parse
 from silkline.runtime.sources import with_plain_line_ends, without_magics
+from silkline.text.syntax import FunctionNode, first_line
 from silkline.workspace.notebooks.naming import cell_label
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
@@ -68,7 +68,7 @@ class Target:
 
     @property
     def lines(self) -> range:
-        first = min(part.lineno for part in (self.node, *self.node.decorator_list))
+        first = first_line(self.node)
         return range(first, (self.node.end_lineno or first) + 1)
 
     @property

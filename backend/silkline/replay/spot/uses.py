@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from silkline.replay.scope import FunctionNode
 from silkline.replay.spot.shapes import NUMBERS, TEXTS, Shape, shape_by_name
 from silkline.replay.spot.targets import last_name, parameters_of
+from silkline.text.syntax import FunctionNode
 
 MOST_DEPTH = 4
 

@@ -39,7 +39,7 @@ def export_chat(chat: StoredChat, defaults: ChatSettings, redact: Callable[[str]
         if proposal := chat.proposals.get(exchange.id):
             blocks += _proposal(proposal, Policy(Path(info.project).resolve() if info.project else None))
     name = "-".join(re.findall(r"\w+", redact(info.title).lower()))[:50] or "chat"
-    body = redact(_inert("\n\n".join(filter(None, blocks))))
+    body = redact(inert_markdown("\n\n".join(filter(None, blocks))))
     return ChatExport(filename=f"{name}.md", markdown=f"{front}\n\n{body}".rstrip() + "\n")
 
 
@@ -68,7 +68,7 @@ def _fenced(text: str, language: str) -> str:
     return f"{fence}{language}\n{text.removesuffix(chr(10))}\n{fence}"
 
 
-def _inert(markdown: str) -> str:
+def inert_markdown(markdown: str) -> str:
     """A block with HTML or an image outside its code becomes code, so that no viewer runs or fetches anything."""
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
