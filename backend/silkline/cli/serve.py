@@ -58,7 +58,7 @@ async def _serve(
     # These take most of the start-up time, in which the editor can already set up its page.
     from silkline.server.app import serving
     from silkline.server.browser import Browser
-    from silkline.server.lenient_doors import LenientDoors
+    from silkline.server.mcp.doors import Doors
     from silkline.workbench.workbench import Workbench
 
     async with AsyncExitStack() as stack:
@@ -69,7 +69,7 @@ async def _serve(
         await workbench.start()
         if server:
             workbench.parts.consoles.follow_server(server)
-        doors = LenientDoors(workbench, address)
+        doors = Doors(workbench.mcp, workbench.parts.home, address)
         stack.push_async_callback(doors.close)
         await stack.enter_async_context(serving(address, workbench.connect, own_login=doors.routes))
         workbench.mcp.serve_through(doors)

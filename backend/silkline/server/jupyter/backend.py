@@ -17,8 +17,8 @@ from silkline.protocol.errors import SilklineError, Unavailable
 from silkline.server import wire
 from silkline.server.channel import ChannelHandler, Connect
 from silkline.server.jupyter.tunnel import Tunnel
-from silkline.server.lenient_doors import LenientDoors
 from silkline.server.lifetime import end_soon, stop_event, take_stdin
+from silkline.server.mcp.doors import Doors
 from silkline.workbench.workbench import Workbench
 from silkline.workspace.redaction import remember_secrets
 
@@ -49,7 +49,7 @@ async def _serve(folder: Path, reader: FileIO, writer: FileIO) -> None:
         workbench = Workbench(folder, None, _refuse_browser)
         stack.push_async_callback(workbench.close)
         await workbench.start()
-        doors = LenientDoors(workbench, None)
+        doors = Doors(workbench.mcp, workbench.parts.home, None)
         stack.push_async_callback(doors.close)
         workbench.mcp.serve_through(doors)
         server = _server(workbench.connect)

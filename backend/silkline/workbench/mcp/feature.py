@@ -40,6 +40,7 @@ class Mcp:
         self._visits: dict[Client, Visit] = {}
         self._doors: Doors | None = None
         self._door = p.McpDoor()
+        self._unannounced: Path | None = None  # the project for which that failed
 
     async def start(self) -> None:
         """Nothing is needed before the server opens its doors."""
@@ -120,8 +121,15 @@ class Mcp:
         self._launcher.close()
 
     def _follow_project(self, message: ServerMessage) -> None:
-        if self._doors and isinstance(message, Snapshot | StatusChanged):
-            self._doors.announce(self._parts.project)
+        """A backend that cannot announce itself, as on a full disk, still serves its panel."""
+        parts = self._parts
+        if self._doors and isinstance(message, Snapshot | StatusChanged) and parts.project != self._unannounced:
+            try:
+                self._doors.announce(parts.project)
+            except OSError as error:
+                self._unannounced = parts.project
+                cause = f"Silkline cannot write in {parts.home}: {error.strerror}."
+                parts.board.note(f"{cause} Outside agents will not find it until it is restarted.", failed=True)
 
     def _follow_settings(self) -> None:
         settings = self._parts.settings.current.mcp
