@@ -28,7 +28,7 @@ class Chat:
     commands: Any = c.ChatCommand
 
     def __init__(self, parts: Parts, models: Models) -> None:
-        self._parts = parts
+        self._parts, self._models = parts, models
         self.reviews = Reviews(parts)
         self._testing = Testing(parts, self.reviews)
         self._archive = Archive(parts)
@@ -37,6 +37,7 @@ class Chat:
         self._history = History(parts, self._tabs, self._archive)
         self._drafts = Drafts(parts.board, self._tabs, self._archive)
         self._importable = 0
+        self._was_typed_in = False
         self._work = Background(lambda text: parts.board.note(text, failed=True))
         self._unsubscribe = parts.board.subscribe(self._notice_project)
 
@@ -74,6 +75,9 @@ class Chat:
                 await tabs.close(command.chat)
             case c.KeepDraft():
                 self._drafts.keep(command.box, command.draft)
+                if not self._was_typed_in:
+                    self._was_typed_in = True
+                    self._work.start(self._models.get_ready())
             case c.SetTabOptions():
                 questions.set_options(tabs.get(command.chat), command.options)
             case c.AskChat():

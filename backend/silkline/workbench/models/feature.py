@@ -1,6 +1,7 @@
 """The commands of the model picker and settings, and the model for every other feature."""
 
 import asyncio
+from importlib import import_module
 from typing import Any, assert_never
 
 import psutil
@@ -33,6 +34,11 @@ class Models:
     async def model(self, choice: str | None) -> LanguageModel:
         """None is the saved default. Call it for each turn, so that changes of settings and permissions count."""
         return await self._catalog.model(choice)
+
+    async def get_ready(self) -> None:
+        """Loads the slow SDK that a profile's first request would wait for. Nothing is sent."""
+        if any(profile.enabled for profile in self._saved.current.profiles):
+            await asyncio.to_thread(import_module, "silkline.models.sdk")
 
     async def start(self) -> None:
         """No server is asked until a panel shows a picker."""
