@@ -12,7 +12,7 @@ import os, time, urllib.request, json
 KEY = os.environ["SHOP_KEY"]
 def f(conn):
     time.sleep(600)
-    conn.commit()
+    conn.commit(KEY)
     return json.loads(urllib.request.urlopen("https://shop.test/items").read())["price"] * 2
 """
 
