@@ -14,6 +14,7 @@ from silkline.kernels.transports.websocket import ByServer
 from silkline.protocol import messages as m
 from silkline.protocol.errors import Unavailable
 from silkline.protocol.host import HostConsole, HostState, KernelMessage, RelayKernel
+from silkline.server import wire
 from silkline.workbench.workbench import Workbench
 from tests.kernels.consoles import KERNEL_PYTHON, started, until, watching
 from tests.kernels.servers import TOKEN, Notebook, Wire, contained, running_server
@@ -80,8 +81,8 @@ async def test_it_looks_without_touching_and_no_other_client_sees_a_value(server
 async def test_no_error_is_lost_or_repeated(server):
     async with (
         server.notebook() as notebook,
-        Wire(server.port) as wire,
-        watching(route_to(notebook, wire.url)) as watched,
+        Wire(server.port) as cable,
+        watching(route_to(notebook, cable.url)) as watched,
     ):
         for number in range(30):
             request = notebook.send(f"raise ValueError({number})", stop_on_error=False)
@@ -89,11 +90,11 @@ async def test_no_error_is_lost_or_repeated(server):
         assert await watched.messages_from(notebook) == [str(number) for number in range(30)]
 
         for missed in ([], ["one", "two"]):
-            wire.cut()
+            cable.cut()
             await watched.reaches("lost")
             for word in missed:
                 await notebook.run(f"raise ValueError('{word}')")
-            wire.is_up = True
+            cable.is_up = True
             await watched.reaches("idle")
             assert await watched.messages_from(notebook) == missed
 
@@ -218,8 +219,9 @@ class RelayingHost:
     async def _read(self):
         while (text := await self._line.socket.read_message()) is not None:
             parts = {key: part for key, part in json.loads(text).items() if key in KernelMessage.model_fields}
-            if self.is_relaying:
-                self.client.receive(KernelMessage(console="1", **parts))
+            message = wire.decode(json.dumps({"type": "kernel_message", "console": "1", **parts}))
+            if self.is_relaying and isinstance(message, KernelMessage):
+                self.client.receive(message)
 
     def close(self):
         self.reading.cancel()
@@ -240,6 +242,22 @@ async def test_a_kernel_with_no_file_is_relayed_by_the_host(server):
             host.close()
             await until(lambda: states(panel) == ["lost"])
         assert [card.count for card in panel.cards.values()] == [1, 1]
+
+
+async def test_a_report_too_long_for_one_message_is_relayed_in_pieces(server, monkeypatch):
+    monkeypatch.setattr(wire, "MAX_MESSAGE_CHARACTERS", 2_500_000)
+    async with workbench_for(server, follow=False) as workbench, server.notebook() as notebook:
+        panel, line = Panel(workbench), Notebook(server, notebook.kernel)
+        for letter in "abcd":
+            await notebook.run(f"# {letter * 700_000}")
+        await line.connect()
+        host = RelayingHost(workbench, line)
+        await until(lambda: states(panel) == ["idle"])
+        for number, name in enumerate(["sample", "weight"], 1):
+            await notebook.run(f"{name}s = 3\nprint({name})")
+            await until(lambda: len(panel.cards) == number)  # noqa: B023
+            assert f"print({name}s)" in panel.card.fixes[0].code
+        host.close()
 
 
 async def test_a_jupyter_kernel_is_found_by_its_file(server, monkeypatch):

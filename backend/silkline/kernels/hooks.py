@@ -118,9 +118,14 @@ class MailboxHook:
             raise Unavailable(f"Python did not answer within {seconds:g} seconds.") from None
 
     async def _request(self, request: dict[str, Any]) -> Report:
-        reply = await self._client.request("silkline_request", "control", name=self._name, json=json.dumps(request))
-        body: Report = json.loads(reply["json"])
+        pieces = [await self._piece(request)]
+        while rest := pieces[-1].get("rest"):
+            pieces.append(await self._piece({"op": "rest", "of": rest}))
+        body: Report = json.loads("".join(piece["json"] for piece in pieces))
         return body
+
+    async def _piece(self, request: dict[str, Any]) -> dict[str, str]:
+        return await self._client.request("silkline_request", "control", name=self._name, json=json.dumps(request))
 
 
 async def _run(client: KernelClient, statements: str) -> None:

@@ -19,6 +19,7 @@ from .kernel import UNSENT_LIMIT, Watcher, in_background, the_watcher
 
 REQUEST, REPLY = "silkline_request", "silkline_reply"
 ABANDONED_SECONDS = 3600.0
+PIECE_CHARACTERS = 2_000_000  # a longer reply is fetched in pieces, since relays limit the size of a message
 # The next cell could change or replace the values in question. So it waits until the backend is done with the
 # error, or has not asked for QUIET_SECONDS, and never longer than HOLD_SECONDS.
 QUIET_SECONDS = 1.0
@@ -59,15 +60,23 @@ class Counter:
             return
         sender, request = found
         loop, kernel = asyncio.get_running_loop(), self._kernel
+        content = request["content"]
+        mailbox, asked = self.mailbox(content["name"]), json.loads(content["json"])
 
-        def send(text: str) -> None:
-            kernel.session.send(kernel.control_stream, REPLY, {"json": text}, request, sender)
+        def send(text: str, start: int = 0) -> None:
+            end, key = start + PIECE_CHARACTERS, request["header"]["msg_id"]
+            piece = {"json": text[start:end]}
+            if end < len(text):
+                mailbox.unfetched[key], piece["rest"] = (text, end), key
+            kernel.session.send(kernel.control_stream, REPLY, piece, request, sender)
 
         def reply(body: dict[str, Any]) -> None:
             loop.call_soon_threadsafe(send, json.dumps(body))  # as text, which no relay on the way will alter
 
-        content = request["content"]
-        self.mailbox(content["name"]).receive(json.loads(content["json"]), reply)
+        if asked["op"] == "rest":
+            send(*mailbox.unfetched.pop(asked["of"]))
+        else:
+            mailbox.receive(asked, reply)
 
     def _our_request(self, frames: list[Any]) -> tuple[Any, dict[str, Any]] | None:
         session = self._kernel.session
@@ -85,6 +94,7 @@ class Mailbox:
 
     def __init__(self, name: str, watcher: Watcher) -> None:
         self.name = name
+        self.unfetched: dict[str, tuple[str, int]] = {}  # long replies, and how much of each has been sent
         self._watcher = watcher
         self._changed = threading.Condition()
         self._reports: list[dict[str, Any]] = []
@@ -95,6 +105,7 @@ class Mailbox:
         self._greeting: dict[str, Any] = {}
 
     def greet(self) -> None:
+        self.unfetched.clear()
         with self._changed:
             self._waiting, self._greeting = None, self._watcher.greeting()
             self._expect_questions([*self._reports, self._greeting["existing"]])
