@@ -18,8 +18,9 @@ class Notebook(Desk):
         self.cells = self.editor.open_notebooks[self.path] = []
         self._ids, self._counts = count(), count(1)
 
-    async def attach(self, **state):
-        about = HostConsole(id="1", label="analysis.ipynb", connection_file=str(self.console.file), notebook=self.path)
+    async def attach(self, notebooks=None, **state):
+        notebooks = notebooks or {"own": self.path}
+        about = HostConsole(id="1", label="analysis.ipynb", connection_file=str(self.console.file), notebooks=notebooks)
         self.editor.client.receive(HostState(name="Lab", project=str(self.folder), consoles=[about], **state))
         await until(lambda: [one.state for one in self.panel.status.consoles] == ["idle"])
 

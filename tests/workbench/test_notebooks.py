@@ -171,3 +171,51 @@ async def test_a_library_that_the_editor_cannot_open_is_shown_in_the_panel(detac
     card = await detached.fail_in(detached.add("import json\njson.loads('{')"))
     reply = await detached.panel.do(m.Jump(card=card.id, location=card.traces[0].steps[-1].location))
     assert reply.excerpt.lines and not detached.editor.opened
+
+
+async def test_a_card_goes_with_its_renamed_notebook_and_not_to_a_copy_under_the_old_name(notebook):
+    card = await notebook.fail_in(notebook.add("{'tea': 3}['Tea']"))
+    opened, renamed = notebook.editor.open_notebooks, str(notebook.folder / "renamed.ipynb")
+    opened[renamed], opened[notebook.path] = notebook.cells, [cell.model_copy() for cell in notebook.cells]
+    await notebook.attach({"own": renamed})
+    await until(lambda: notebook.panel.card.fixes[0].diffs[0].label == "renamed.ipynb, cell 1")
+    assert (await apply(notebook, card)).problem is None
+    assert [opened[path][0].text for path in (renamed, notebook.path)] == ["{'tea': 3}['tea']", "{'tea': 3}['Tea']"]
+
+    opened[moved := str(notebook.folder / "moved.ipynb")] = opened.pop(renamed)
+    await notebook.attach({"own": moved})
+    await notebook.panel.do(m.UndoFix(card=card.id, fix=card.fixes[0].id))
+    assert opened[moved][0].text == "{'tea': 3}['Tea']"
+
+
+async def test_of_two_notebooks_on_one_kernel_the_one_that_ran_the_cell_is_mended(detached):
+    defining, copy = detached.add(FUNCTION), str(detached.folder / "copy.ipynb")
+    copied = detached.editor.open_notebooks[copy] = [cell.model_copy() for cell in detached.cells]
+    await detached.attach({"in use": copy, "own": detached.path})
+    await detached.run(defining)
+    card = await detached.fail_in(detached.add("total({'tea': 3})"))
+    await until(lambda: detached.panel.card.fixes[0].runs)
+    assert (await apply(detached, card)).problem is None
+    assert (detached.cell(defining).text, copied[0].text) == (FUNCTION.replace("Tea", "tea"), FUNCTION)
+
+
+async def test_the_same_error_in_another_cell_gets_a_card_of_its_own(notebook):
+    first, second = (notebook.add("print(totl)") for _ in range(2))
+    for cell in (first, second, first):
+        await notebook.fail_in(cell)
+    assert sorted(card.count for card in notebook.panel.cards.values()) == [1, 2]
+
+
+async def test_a_slow_cell_that_was_queued_ahead_of_the_hook_is_not_run_again(detached, monkeypatch):
+    monkeypatch.setattr("silkline.replay.timeline.SLOW_SECONDS", 0.05)
+    pid = (await detached.console.run("import os; print(os.getpid())", store_history=False)).strip()
+    client = detached.console.client
+    client.execute("import os, time\nwhile not os.path.exists('go'): time.sleep(0.01); print(flush=True)")
+    for text in (SLOW.format(pid=pid), "ordered = readings.sort()", "print(ordered[0])"):
+        client.execute(detached.cell(detached.add(text)).text)
+    attaching = asyncio.create_task(detached.attach())
+    await until(lambda: detached.panel.status.consoles and detached.workbench.parts.consoles.probe("1").output()[1])
+    (detached.folder / "go").touch()
+    await attaching
+    await until(lambda: detached.panel.cards and detached.panel.card.can_check)
+    assert (await verified(detached, detached.panel.card)).check.scope.endswith("readings as changed since")

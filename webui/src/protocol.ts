@@ -567,7 +567,7 @@ export interface HostConsole {
   label: string;
   connection_file: string;
   jupyter_kernel: string;
-  notebook: string | null;
+  notebooks: Record<string, string>;
   active: boolean;
 }
 

@@ -11,6 +11,7 @@ class KnownCells:
     def __init__(self) -> None:
         self._sources: dict[str, Any] = {}
         self._passages: dict[str, Passage] = {}
+        self.seconds: dict[str, float] = {}  # of cells that we saw run before the hook was there to time them
 
     def evidence(self, told: dict[str, Any]) -> Evidence:
         """From a whole report, or one that `runtime.kernel` has abridged. Raises ValidationError."""
@@ -19,5 +20,8 @@ class KnownCells:
             self._passages = {name: self._passages.get(name) or Passage(source=name) for name in history}
             run = {**run, "history": [self._passages[name] for name in history]}
         evidence = Evidence.model_validate({**told, "sources": self._sources, "run": run})
+        for name in self.seconds.keys() & evidence.sources.keys():
+            if (source := evidence.sources[name]).seconds is None:
+                evidence.sources[name] = source.model_copy(update={"seconds": self.seconds[name]})
         self._sources = dict(evidence.sources)
         return evidence

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
@@ -69,6 +70,7 @@ class Link:
         self._attaching = True
         self._running: set[str] = set()  # others' requests; subshells run several at once
         self._silent: set[str] = set()  # those of them that have shown no input
+        self._began: dict[str, tuple[str, float]] = {}  # those from ahead of the hook: each one's cell and start
         self._waiting: list[_Shown] = []  # errors that may yet get evidence
         self._last: _Shown | None = None  # the last one from before the hook
         self._last_was_silent = False
@@ -165,11 +167,15 @@ class Link:
                 self._silent.add(request)
                 self._tell_state()
             case "status":
+                if began := self._began.pop(request, None):
+                    self._known.seconds[began[0]] = time.monotonic() - began[1]
                 self._running.discard(request)
                 self._silent.discard(request)
                 self._tell_state()
             case "execute_input":
                 self._silent.discard(request)
+                if self._attaching:  # as after "Restart and Run All", whose cells all queue ahead of the hook
+                    self._began[request] = f"<cell {content.get('execution_count')}>", time.monotonic()
                 if not is_hooked:
                     self._release_waiting()  # this code may run for long
             case "error" if self.hook is None:

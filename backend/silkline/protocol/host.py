@@ -24,7 +24,8 @@ class HostConsole(Model):
     label: str
     connection_file: str = ""  # of a kernel on this computer
     jupyter_kernel: str = ""  # its id, for a kernel of the Jupyter Server that the backend runs under
-    notebook: str | None = None  # the path of the notebook that it runs
+    # The paths of the notebooks that it runs, the one in use first. Each has a key that a renaming does not change.
+    notebooks: dict[str, str] = {}
     active: bool = False
 
 

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 RESTARTED = (
     "Silkline stopped unexpectedly, and has started again. Your chats are kept. "
-    "Run your code again to get back an error or a replay."
+    "Each running console's last error comes back; for anything earlier, or a replay, run your code again."
 )
 
 

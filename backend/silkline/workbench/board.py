@@ -58,7 +58,7 @@ class Entry:
     first: Evidence
     offers: dict[str, Offer] = field(default_factory=dict)
     already_made: list[Change] = field(default_factory=list)  # the applied fix that the user went on from
-    notebook: str | None = None  # whose kernel it came from
+    notebooks: dict[str, str] = field(default_factory=dict)  # those of its kernel, as in HostConsole
     checking: asyncio.Task[Any] | None = None
 
     @cached_property

@@ -42,6 +42,7 @@ class Consoles:
                 self._drop(key)
         self._keep("editor", consoles, _editors_route)
         self._relay_through(tell_host)
+        self._fixing.follow_renamed({key: path for console in consoles for key, path in console.notebooks.items()})
 
     def forget_host(self) -> None:
         self._relay_through(None)

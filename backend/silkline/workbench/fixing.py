@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from silkline.diagnose.engine import Candidate, Result
 from silkline.protocol.cards import Check
-from silkline.protocol.cells import is_cell
+from silkline.protocol.cells import cell_address, is_cell, split_address
 from silkline.protocol.errors import BadInput, SilklineError, Stale
 from silkline.protocol.evidence import Evidence
 from silkline.protocol.patches import Change
@@ -28,7 +28,7 @@ from silkline.workbench.search import Attempt, next_error, search
 from silkline.workspace.notebooks.tying import in_its_cell, tie, tie_by_id
 from silkline.workspace.notebooks.typed import keep_line_numbers
 from silkline.workspace.placement import place
-from silkline.workspace.workspace import Workspace
+from silkline.workspace.workspace import Applied, Workspace
 
 UNASKED_CHECKS_AT_ONCE = 2
 
@@ -47,23 +47,35 @@ class Fixing:
         self._checking = NewestFirst(background, self._check_unasked, UNASKED_CHECKS_AT_ONCE, most=MOST_CARDS)
         self._warming = NewestFirst(background, self._warm_up, at_once=1, most=1)
 
-    async def report(self, console: str, evidence: Evidence, probe: Probe | None, notebook: str | None = None) -> str:
+    async def report(
+        self, console: str, evidence: Evidence, probe: Probe | None, notebooks: dict[str, str] | None = None
+    ) -> str:
         """Shows the failure's card, and returns its id."""
-        if notebook:
+        if notebooks:
             keep_line_numbers(evidence)
         found = await investigate(evidence, probe)
-        if notebook:
-            tie_by_id(evidence, notebook, _sources_shown(evidence, found))
-        entry = self._add(console, evidence, found, probe, evidence, notebook)
+        if notebooks and len(notebooks) == 1:  # of several, only their cells can say which one it was
+            tie_by_id(evidence, next(iter(notebooks.values())), _sources_shown(evidence, found))
+        entry = self._add(console, evidence, found, probe, evidence, notebooks or {})
         self._preparing.add(entry)
         return entry.card.id
 
+    def follow_renamed(self, paths: dict[str, str]) -> None:
+        """Cards go with their notebooks, since another file may take the old name."""
+        for entry in self._board.entries.values():
+            if renamed := {old: paths[key] for key, old in entry.notebooks.items() if paths.get(key, old) != old}:
+                entry.notebooks = {key: renamed.get(old, old) for key, old in entry.notebooks.items()}
+                for offer in entry.offers.values():
+                    offer.changes = [_in_renamed(change, renamed) for change in offer.changes]
+                    offer.applied = offer.applied and Applied(offer.changes)
+                self._background.start(self._place(entry))
+
     async def find_cells(self, entry: Entry) -> None:
         """Brings the card's cells and their numbers up to date. It stands as it is if the notebook cannot be read."""
-        if entry.notebook is None:
+        if not entry.notebooks:
             return
         with suppress(SilklineError):
-            tie(entry.first, entry.notebook, await self._workspace.cells(entry.notebook))
+            tie(entry.first, {path: await self._workspace.cells(path) for path in entry.notebooks.values()})
             for name in entry.first.sources.keys() & entry.evidence.sources.keys():
                 source, first = entry.evidence.sources[name], entry.first.sources[name]
                 if source is not first:
@@ -124,7 +136,7 @@ class Fixing:
         if looking.cancelled():
             return card_id
         evidence, found = looking.result()
-        further = self._add(entry.card.console, evidence, found, entry.probe, entry.first, entry.notebook)
+        further = self._add(entry.card.console, evidence, found, entry.probe, entry.first, entry.notebooks)
         further.already_made = offer.changes if offer.applied else entry.already_made
         await self._place(further)
         self._background.start(self.check(further.card.id, consent))
@@ -141,13 +153,15 @@ class Fixing:
         found: Result,
         probe: Probe | None,
         first: Evidence,
-        notebook: str | None,
+        notebooks: dict[str, str],
     ) -> Entry:
         card = make_card(secrets.token_hex(6), console, time.time(), evidence, found)
         place = card.error.location
         message = re.sub(r"0x[0-9a-f]+", "", card.error.message)
-        repeats = console, card.error.type, message, card.expression, place and place.path and (place.path, place.line)
-        entry = Entry(card, evidence, found, probe, repeats, first, notebook=notebook)
+        source = evidence.sources.get(place.source) if place else None
+        where = (place.path, place.line) if place and place.path else source and notebooks and source.cell_id
+        repeats = console, frozenset(notebooks), card.error.type, message, card.expression, where or None
+        entry = Entry(card, evidence, found, probe, repeats, first, notebooks=notebooks)
         check = Check(reason=ELSEWHERE if is_remote(first) else "")
         entry.offers = _offers([Attempt(candidate, check) for candidate in found.candidates], entry)
         self._board.add(entry)
@@ -184,7 +198,7 @@ class Fixing:
                 changes = placed if len({change.source for change in placed}) == len(placed) else changes
             if changes != offer.changes and offer.applied is None:
                 offer.changes, moved = changes, True
-            if entry.notebook:
+            if entry.notebooks:
                 runs = await asyncio.to_thread(cells_to_run, entry.first, offer.attempt.candidate.changes)
                 runs = runs if all(is_cell(change.source) for change in changes) else []
                 offer.runs, moved = runs, moved or runs != offer.runs
@@ -229,6 +243,11 @@ def _to_write(candidate: Candidate, entry: Entry) -> list[Change]:
     made = {change.source: change.after for change in entry.already_made}
     changes = [in_its_cell(entry.first, change) for change in candidate.changes]
     return [change.model_copy(update={"before": made.get(change.source, change.before)}) for change in changes]
+
+
+def _in_renamed(change: Change, renamed: dict[str, str]) -> Change:
+    path, cell = split_address(change.source)
+    return change.model_copy(update={"source": cell_address(renamed.get(path, path), cell)}) if cell else change
 
 
 def _offers(attempts: list[Attempt], entry: Entry) -> dict[str, Offer]:

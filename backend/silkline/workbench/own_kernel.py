@@ -12,7 +12,7 @@ def kernel_of(parts: Parts, path: str) -> KernelWatch | None:
     if not (is_cell(path) and parts.host and parts.host.state):
         return None
     notebook = split_address(path)[0]
-    running = {one.notebook: one.id for one in parts.host.state.consoles if one.notebook}
+    running = {name: one.id for one in parts.host.state.consoles for name in one.notebooks.values()}
     linked = (console for name, console in running.items() if os.path.realpath(name) == os.path.realpath(notebook))
     console = running.get(notebook) or next(linked, None)
     return parts.consoles.probe(console) if console else None

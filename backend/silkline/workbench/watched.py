@@ -57,7 +57,7 @@ class Watched:
         if failure.evidence:
             if self._without_values and self._without_values[0] == failure.request:
                 self._board.remove([self._without_values[1]])
-            await self._fixing.report(label, failure.evidence, self.watch, notebook=self.about.notebook)
+            await self._fixing.report(label, failure.evidence, self.watch, self.about.notebooks)
             return
         with suppress(BadInput):  # the kernel's error message held no traceback, so there is nothing to explain
             if failure.is_remote:

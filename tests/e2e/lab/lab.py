@@ -72,6 +72,16 @@ class Lab:
         expect(self.panel.page.locator(".top .console")).to_contain_text(label)
         expect(self.panel.page.locator(".top .console .dot.idle")).to_be_attached()
 
+    def change_kernel(self, **kernel: str) -> None:
+        """To a new one by `name`, or to a running one by `id`."""
+        self.page.evaluate("jupyterapp.serviceManager.kernelspecs.refreshSpecs()")
+        self.page.evaluate(f"async kernel => {{ await {CURRENT}.sessionContext.changeKernel(kernel) }}", kernel)
+        self.wait_until_idle()
+
+    def right_click(self, line: Locator, entry: str) -> None:
+        line.click(button="right", position={"x": 60, "y": 6})
+        self.page.get_by_role("menuitem", name=entry).click()
+
     def wait_until_idle(self) -> None:
         self.page.wait_for_function(f"{CURRENT}.sessionContext.kernelDisplayStatus === 'idle'")
 

@@ -1,5 +1,6 @@
 """A real JupyterLab with Silkline from a wheel, set up by nothing but that wheel."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import sysconfig
 from pathlib import Path
 
 import httpx
+import psutil
 
 from tests.packaging.environments import empty_python, run, site_packages, uv
 from tests.server.jupyter import BEARER, TOKEN, end_with_children, free_port, wait_until
@@ -71,6 +73,17 @@ class Server:
 
     def stop(self) -> None:
         end_with_children(self.process)
+
+    def add_kernel(self, name: str, argv: list[str], language: str) -> None:
+        spec = self.folder / "data/kernels" / name / "kernel.json"
+        spec.parent.mkdir(parents=True)
+        spec.write_text(json.dumps({"argv": argv, "display_name": name, "language": language}))
+
+    def kill_backend(self) -> None:
+        children = psutil.Process(self.process.pid).children()
+        commands = {one: one.as_dict(["cmdline"])["cmdline"] or [] for one in children}  # an ended kernel has none
+        (backend,) = (one for one, command in commands.items() if "silkline.server.jupyter.backend" in command)
+        backend.kill()
 
     def api(self, method: str, path: str, **options) -> httpx.Response:
         url = f"http://127.0.0.1:{self.port}{BASE_URL}api/{path}"

@@ -1,6 +1,5 @@
 """The panel's place in Lab, and what happens when a kernel, the backend or the server goes away."""
 
-import psutil
 from playwright.sync_api import expect
 
 from tests.e2e.lab.lab import CURRENT, Lab
@@ -67,17 +66,22 @@ def test_a_kernel_is_watched_again_after_it_died_or_was_restarted(lab):
 def test_a_crashed_backend_and_a_restarted_server_lose_nothing(lab, model):
     lab.open_notebook("total = 3\nprint(totl)")
     lab.type_at_end(0, "  # unsaved")
+    lab.run(0)
+    expect(lab.panel.diff).to_contain_text("total")
     model.say("It is a notebook.")
     chat = lab.chat()
     chat.ask("What is this?")
     chat.box.fill("Half a question")
     notice = lab.panel.page.locator(".connection")
 
-    (backend,) = (one for one in psutil.Process(lab.server.process.pid).children() if "silkline" in one.cmdline()[-1])
-    backend.kill()
+    lab.server.kill_backend()
     expect(notice).to_contain_text("Reconnecting")
     expect(notice).to_be_empty()
     lab.wait_until_watched("analysis.ipynb")
+    expect(lab.panel.page.get_by_role("alert").filter(has_text="stopped unexpectedly")).to_be_visible()
+    lab.panel.tab.click()
+    expect(lab.panel.page.locator(".apply-and-run")).to_have_text("Apply and run cell 1")
+    chat.open()
 
     lab.server.stop()
     expect(notice).to_contain_text("Reconnecting")
@@ -88,7 +92,7 @@ def test_a_crashed_backend_and_a_restarted_server_lose_nothing(lab, model):
     expect(chat.box).to_have_value("Half a question")
 
     lab.page.evaluate(f"{CURRENT}.sessionContext.sessionManager.refreshRunning()")
-    lab.page.evaluate(f"async () => {{ await {CURRENT}.sessionContext.changeKernel({{name: 'python3'}}) }}")
+    lab.change_kernel(name="python3")
     lab.wait_until_watched("analysis.ipynb")
     lab.panel.tab.click()
     lab.run(0)

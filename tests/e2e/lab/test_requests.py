@@ -119,7 +119,7 @@ def test_a_closed_notebook_opens_at_a_cell_and_its_kernel_runs_code_and_is_relay
     lab.expect_cursor(2, "c1")
     lab.wait_until_idle()
     (console,) = backend.hear(
-        h.HostState, lambda state: [one.notebook for one in state.consoles] == [str(path)]
+        h.HostState, lambda state: [[*one.notebooks.values()] for one in state.consoles] == [[str(path)]]
     ).consoles
 
     for name in ("c0", "c1"):

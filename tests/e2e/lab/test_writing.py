@@ -35,11 +35,6 @@ def ghost(lab):
     return lab.page.locator(".jp-GhostText:visible")
 
 
-def right_click(lab, line, entry):
-    line.click(button="right", position={"x": 60, "y": 6})
-    lab.page.get_by_role("menuitem", name=entry).click()
-
-
 def test_a_cell_gets_ghost_text_from_the_cells_above_and_the_kernel(lab, model, suggest):
     keys = lab.page.keyboard
     lab.open_notebook(SALES, {"cell_type": "markdown", "source": "Prose"}, "# never run\nTAX = 2", "")
@@ -115,7 +110,7 @@ def test_the_right_click_actions_are_about_the_function_that_was_clicked(lab, mo
     lab.open_notebook("x = 1", f"%precision 3\n{MEAN}\n\nprint(mean([1]))")
     model.say("```python\n" + MEAN.replace(":\n", ':\n    """The average."""\n') + "\n```")
     line = lab.cell(1).locator(".cm-line", has_text="return")
-    right_click(lab, line, "Add Docstring")
+    lab.right_click(line, "Add Docstring")
     expect(lab.panel.diff).to_contain_text("The average.")
     assert asked(model).endswith(f"analysis.ipynb, cell 2:\n\n```python\n{MEAN}\n```")
     lab.panel.page.locator(".review").get_by_role("checkbox").check()

@@ -9,7 +9,7 @@ import { absolute } from "./paths";
 
 type KernelPanel = NotebookPanel | ConsolePanel;
 
-/** The server's running sessions. Those that share a kernel are one console, under the kernel's id. */
+/** The server's running Python sessions. Those that share a kernel are one console, under the kernel's id. */
 export class Consoles {
   readonly changed = new Signal<this, void>(this);
   private latest: KernelPanel | null = null;
@@ -29,6 +29,7 @@ export class Consoles {
     };
     app.shell.currentChanged?.connect(notice);
     app.serviceManager.sessions.runningChanged.connect(notice);
+    app.serviceManager.kernelspecs.specsChanged.connect(notice);
     notebooks.widgetAdded.connect(follow);
     consoles?.widgetAdded.connect(follow);
   }
@@ -47,14 +48,15 @@ export class Consoles {
     const byKernel = new Map<string, Session.IModel>();
     for (const session of sessions) {
       const id = session.kernel?.id;
-      if (id && (session.type === "notebook" || !byKernel.has(id))) byKernel.set(id, session);
+      if (id && this.mayBePython(session) && (session.type === "notebook" || !byKernel.has(id))) byKernel.set(id, session);
     }
+    const notebooks = sessions.filter(({ type }) => type === "notebook").reverse();
     return [...byKernel].map(([id, { type, name, path }]) => ({
       id,
       label: type === "notebook" ? PathExt.basename(path) : name || PathExt.basename(path),
       connection_file: "",
       jupyter_kernel: id,
-      notebook: type === "notebook" ? absolute(path) : null,
+      notebooks: Object.fromEntries(notebooks.filter(({ kernel }) => kernel?.id === id).map((one) => [one.id, absolute(one.path)])),
       active: id === inUse?.kernel?.id,
     }));
   }
@@ -63,6 +65,11 @@ export class Consoles {
   panelOf(kernel: string): KernelPanel | null {
     const panels = this.panels().filter(({ sessionContext }) => sessionContext.session?.kernel?.id === kernel);
     return panels.find((one) => one instanceof ConsolePanel) ?? panels[0] ?? null;
+  }
+
+  private mayBePython({ kernel }: Session.IModel): boolean {
+    const spec = this.app.serviceManager.kernelspecs.specs?.kernelspecs[kernel?.name ?? ""];
+    return !spec?.language || /python/i.test(spec.language);
   }
 
   private panels(): KernelPanel[] {

@@ -1,6 +1,7 @@
-"""Ties the inputs that a kernel ran to the cells of its notebook."""
+"""Ties the inputs that a kernel ran to the cells of its notebooks."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from silkline.protocol.cells import Cell, cell_address
 from silkline.protocol.evidence import Evidence, Source
@@ -11,6 +12,11 @@ from silkline.workspace.notebooks.typed import as_typed
 LEAST_LIKENESS = 0.6
 
 
+class _Placed(NamedTuple):
+    notebook: str
+    cell: Cell
+
+
 def tie_by_id(evidence: Evidence, notebook: str, names: set[str]) -> None:
     """What can be said of these sources before the notebook has been read."""
     for source in map(evidence.sources.get, names):
@@ -18,26 +24,34 @@ def tie_by_id(evidence: Evidence, notebook: str, names: set[str]) -> None:
             _tie(evidence, source, cell_address(notebook, source.cell_id))
 
 
-def tie(evidence: Evidence, notebook: str, cells: list[Cell]) -> None:
+def tie(evidence: Evidence, notebooks: dict[str, list[Cell]]) -> None:
     """By the id that came with the input. Without one, by its execution count, or else by a text that is unique."""
-    by_id: dict[str | None, Cell] = {cell.id: cell for cell in cells}
-    by_count, by_text = defaultdict[str, list[Cell]](list), defaultdict[str, list[Cell]](list)
-    for cell in (cell for cell in cells if cell.kind == "code"):
-        by_count[f"<cell {cell.execution_count}>"].append(cell)
-        by_text[cell.text.rstrip("\n")].append(cell)
+    by_id, by_count, by_text = (defaultdict[str | None, list[_Placed]](list) for _ in range(3))
+    for one in (_Placed(notebook, cell) for notebook, cells in notebooks.items() for cell in cells):
+        by_id[one.cell.id].append(one)
+        if one.cell.kind == "code":
+            by_count[f"<cell {one.cell.execution_count}>"].append(one)
+            by_text[one.cell.text.rstrip("\n")].append(one)
     for source in evidence.sources.values():
         if not source.is_input:
             continue
         same = by_text[typed := source.typed_text.rstrip("\n")]
         # A count may be left from an earlier session, and a copy of a cell has it too.
-        counted = [cell for cell in by_count[source.name] if cell in same]
-        edited = [cell for cell in by_count[source.name] if not same and _is_like(cell.text, typed)]
+        counted = [one for one in by_count[source.name] if one in same]
+        edited = [one for one in by_count[source.name] if not same and _is_like(one.cell.text, typed)]
         guesses = counted or same or edited
-        found = by_id.get(source.cell_id) or (guesses[0] if len(guesses) == 1 else None)
-        fields = {"cell_id": found.id} if found else {}
-        if found and found.text != source.typed_text and found.text.rstrip("\n") == typed:
+        # A copy of a notebook has the same ids, and may share the kernel.
+        named = by_id[source.cell_id]
+        named = [one for one in named if one in by_count[source.name]] or named
+        named = [one for one in named if one in same] or named
+        if not (named or len(guesses) == 1):
+            _tie(evidence, source, None)
+            continue
+        notebook, found = (named or guesses)[0]
+        fields = {"cell_id": found.id}
+        if found.text != source.typed_text and found.text.rstrip("\n") == typed:
             fields["typed"] = found.text  # IPython's history drops the last line ends
-        _tie(evidence, source, cell_address(notebook, found.id) if found else None, **fields)
+        _tie(evidence, source, cell_address(notebook, found.id), **fields)
 
 
 def in_its_cell(evidence: Evidence, change: Change) -> Change:
