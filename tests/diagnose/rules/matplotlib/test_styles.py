@@ -107,4 +107,14 @@ test_programs = programs(
         says=("'ggplot'",),
         prints="done",
     ),
+    Program(
+        "plot_keyword_is_unknown",
+        """
+        import pandas as pd
+        import matplotlib.pyplot as plt
+        print(len(pd.Series([1, 2]).plot(type="bar").patches))
+        """,
+        says=("`kind`",),
+        prints="2",
+    ),
 )

@@ -92,4 +92,5 @@ test_programs = programs(
         """,
         not_cause="array_index_is_a_float",
     ),
+    Program("size_is_a_float", "import numpy as np\nprint(len(np.linspace(0, 1, 3.0)))", says=("`3`",), prints="3"),
 )

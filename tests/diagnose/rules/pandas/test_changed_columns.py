@@ -1,4 +1,4 @@
-from tests.diagnose.programs import programs
+from tests.diagnose.programs import Program, programs
 from tests.diagnose.rules.pandas.programs import program
 
 test_programs = programs(
@@ -144,5 +144,11 @@ test_programs = programs(
         "birds",
         'counts = df["kind"].value_counts().reset_index()\nprint(counts["index"][0])',
         choices=("tit",),
+    ),
+    Program(
+        "column_was_removed",
+        'df = df.drop(columns="a")',
+        cells=('import pandas as pd\ndf = pd.DataFrame({"a": [1], "b": [2]})', 'df = df.drop(columns="a")'),
+        says=("already been run",),
     ),
 )

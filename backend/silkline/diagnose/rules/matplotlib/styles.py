@@ -27,6 +27,7 @@ KEYWORD_SYNONYMS = {
     "": {"colour": "color", "colors": "color", "legend": "label", "labels": "label", "name": "label",
          "colormap": "cmap", "opacity": "alpha", "nbins": "bins", "bin": "bins", "thickness": "linewidth"},
 }  # fmt: skip
+TABLE_PLOT_SYNONYMS = dict.fromkeys(("type", "chart", "plot_type", "chart_type", "geom"), "kind")
 VALUE_SYNONYMS = {
     "circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "x", "plus": "+", "dot": ".",
     "dash": "dashed", "dashes": "dashed", "dots": "dotted", "logarithmic": "log", "log10": "log",
@@ -65,6 +66,8 @@ def plot_keyword_is_unknown(case: Case, call: ast.Call) -> Finding | None:
             [Repair("Set it separately", *moved)] * is_pyplot,
         )
     known = KEYWORD_SYNONYMS.get(name, {}).get(wrong) or KEYWORD_SYNONYMS[""].get(wrong)
+    if name == "plot" and case.library_frame(module="pandas"):
+        known = TABLE_PLOT_SYNONYMS.get(wrong, known)
     misses = (
         [NearMiss(known, "typo")]
         if known

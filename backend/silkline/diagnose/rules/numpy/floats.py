@@ -52,6 +52,8 @@ def whole_number_finding(case: Case, node: ast.expr, role: str, beside: list[ast
             getattr(target, "op", None), ast.Mult
         )
         is_safe = is_near or is_share or called_name(target) in ("floor", "ceil", "round", "rint")
+        if is_whole and isinstance(target, ast.Constant):
+            ways = [f"{number:.0f}"]
         ways = ways or [f"round({text})"]
         why = f"{made(case, node)} Convert it: {code(ways[-1])}.".strip()
         others = [

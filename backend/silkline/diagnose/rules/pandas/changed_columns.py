@@ -182,6 +182,15 @@ def column_was_removed(case: Case) -> Finding | None:
     removal = next((one for one in steps if _removes(case, one, missing)), None)
     if removal is None:
         return None
+    statements = [case.program.statement(one) for one in (removal, missing.key)]
+    is_in_earlier_cell = case.program.source_of(removal) is not case.program.source_of(missing.key)
+    if is_in_earlier_cell and ast.dump(statements[0]) == ast.dump(statements[1]):
+        return Finding(
+            f"This line has already been run, and removed {shown(missing.wanted)} then",
+            f"{table.quoted} is already without that column, so you can go on to the next line. To run this one "
+            f"again, first run the cell that creates {table.quoted}.",
+            origin=removal,
+        )
     return Finding(
         missing.headline,
         f"It was already removed by {case.quote(removal)} on {case.where(removal)}, which left "
