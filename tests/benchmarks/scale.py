@@ -141,23 +141,26 @@ async def measure(name, size):
                     used[step] = await rig.measure(work)
                 except (AssertionError, LookupError, TimeoutError) as error:  # a busy machine can meet a time limit
                     print(f"No figures for {name} at {size:,}, {step}: {error!r:.300}", file=sys.stderr)
+                    used[step] = None
         return used
 
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", default=list(JOBS))
-    rows = []
+    rows, is_complete = [], True
     for name in parser.parse_args().jobs:
         _, size, unit, _ = JOBS[name]
         usual, large = await measure(name, size), await measure(name, 10 * size)
-        for step in filter(large.get, usual):
+        is_complete &= all([*usual.values(), *large.values()])
+        for step in (one for one in usual if usual[one] and large.get(one)):
             cells = [f"{size:,} → {10 * size:,} {unit}", step]
             for one, ten in zip(usual[step], large[step], strict=True):
                 cells += [f"{one.seconds:.2f} → {ten.seconds:.2f}", f"{one.peak_mb:.0f} → {ten.peak_mb:.0f}"]
             rows.append(cells)
     print_table("Ten times the size", ["Input", "Step", "Backend, s", "Peak, MB", "Kernel, s", "Peak, MB"], rows)
+    return not is_complete
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    sys.exit(asyncio.run(main()))

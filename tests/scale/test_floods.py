@@ -16,18 +16,19 @@ from tests.workbench.desk import open_desk
 
 FILLER = "".join(f"def step_{n}(rows):\n    return [row * {n} for row in rows]\n\n" for n in range(400))
 LIVE_TREES = """\
-import gc
+import ast, gc
 gc.collect()
-print(sum(type(one).__name__ == "Given" for one in gc.get_objects()))
+print(sum(type(one) is ast.Subscript and ast.unparse(one).startswith("{}[") for one in gc.get_objects()))
 """
 
 
 async def test_errors_leave_no_syntax_trees_in_the_kernel(tmp_path):
     async with started(IPYKERNEL, tmp_path) as console, watching(console.file) as watched:
+        await console.run("%xmode Minimal")  # IPython's own tracebacks keep trees too
         for number in range(5):
             await console.run(f"{{}}[{number}]")
             assert (await watched.next()).evidence.error.frames[-1].span
-        assert await console.run(LIVE_TREES) == "0\n"
+        assert await console.run(LIVE_TREES) == "1\n"  # IPython's own, of its last error
 
 
 async def test_an_earlier_cell_is_sent_once_and_is_in_the_evidence_of_every_error(tmp_path):

@@ -118,6 +118,9 @@ class NodeFinder:
             found = self._whole.executing(traceback)
         except RecursionError:  # a generated formula of a thousand terms, say
             return None
+        finally:
+            for cache in _caches_of_executing():
+                cache.cache_clear()
         if found.node is not None:
             return found.node
         return next(iter(found.statements)) if found.statements and len(found.statements) == 1 else None
@@ -139,6 +142,15 @@ class NodeFinder:
         if (start, end) not in self._parts:
             self._parts[start, end] = _parsed(self._filename, "\n" * start + "\n".join(rows[start:end]))
         return self._parts[start, end]
+
+
+@lru_cache(maxsize=1)
+def _caches_of_executing() -> list[Any]:
+    """They would keep each error's tree and bytecode alive for as long as the kernel lives."""
+    modules = [
+        one for _, one in inspect.getmembers(executing, inspect.ismodule) if one.__package__ == executing.__name__
+    ]
+    return [one for module in modules for one in vars(module).values() if type(one) is type(is_user_file)]
 
 
 def _parsed(filename: str, text: str) -> executing.Source:
