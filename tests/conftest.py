@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.models.scripted import ScriptedServer
 from tools.interpreters import NEWEST, OLDEST, bare_python
 
 
@@ -33,6 +34,13 @@ def silkline_home(tmp_path_factory, monkeypatch) -> Path:
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("SILKLINE_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def server():
+    """A model server with a queue of replies."""
+    with ScriptedServer() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

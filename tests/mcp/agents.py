@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import socket
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
@@ -17,14 +16,10 @@ from silkline.server.address import listen
 from silkline.server.app import serving
 from silkline.server.mcp.doors import Doors
 from tests.kernels.consoles import until
+from tests.processes import free_port
 from tests.workbench.desk import Panel
 
 NAME = Implementation(name="Test agent", version="1")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class Agent:

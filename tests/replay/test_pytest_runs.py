@@ -10,6 +10,7 @@ from silkline.replay.pytest_runs import MOST_OUTPUT_BYTES, run_pytest
 from silkline.replay.pytest_targets import judge_target
 from silkline.runtime.privacy import harmless_variables
 from tests.kernels.consoles import until
+from tests.processes import has_ended
 
 MIXED = """
 import os, pytest, helper
@@ -36,13 +37,6 @@ import asyncio, pathlib, sys
 from tests.replay.test_pytest_runs import STARTS_A_CHILD, run
 asyncio.run(run(pathlib.Path(sys.argv[1]), STARTS_A_CHILD))
 """
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 async def run(folder, code, python=sys.executable, seconds=60, cancel=None, on_output=lambda *_: None):

@@ -10,7 +10,8 @@ import pytest
 from silkline.protocol.errors import BadInput
 from silkline.sandbox import pool
 from silkline.sandbox.sandbox import Sandbox
-from tests.sandbox.bench import LIBRARY_PATH, has_ended, processes_in, until
+from tests.processes import has_ended
+from tests.sandbox.bench import LIBRARY_PATH, processes_in, until
 
 FAMILY = "import os, time\nif os.fork() == 0:\n    os.setsid()\n    os.fork()\ntime.sleep(100)"
 BACKEND = """

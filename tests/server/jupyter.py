@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -18,6 +17,8 @@ import psutil
 from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
 
+from tests.processes import free_port, has_ended
+
 TOKEN = "0f1e2d3c4b5a69788796a5b4c3d2e1f0"
 BASE_URL = "/course/one/"
 BEARER = {"Authorization": f"token {TOKEN}"}
@@ -28,11 +29,6 @@ HTTP = httpx.Client(
 )
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 def wait_until(condition, pause=0.05):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -41,12 +37,6 @@ def wait_until(condition, pause=0.05):
                 return result
         assert time.monotonic() < deadline, "It never came about."
         time.sleep(pause)
-
-
-def has_ended(process: psutil.Process) -> bool:
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 def end_with_children(process: subprocess.Popen) -> None:

@@ -10,7 +10,8 @@ from tornado.httpclient import HTTPClientError
 from silkline.server.mcp.bridge import Bridge
 from silkline.server.pages import STATIC
 from silkline.server.wire import MAX_MESSAGE_CHARACTERS
-from tests.server.jupyter import BASE_URL, BEARER, TOKEN, has_ended, running_jupyter, wait_until
+from tests.processes import has_ended
+from tests.server.jupyter import BASE_URL, BEARER, TOKEN, running_jupyter, wait_until
 
 CONFIG = """
 import asyncio

@@ -13,7 +13,7 @@ from silkline.workbench.asking import ask
 from silkline.workbench.consulting import parts_for
 from tests.assist.test_edits import block
 from tests.kernels.consoles import until
-from tests.models.scripted import Reply, ScriptedServer, call, refusal
+from tests.models.scripted import Reply, call, refusal
 
 KEY = "sk-" + "a1B2" * 8
 PLATES = f'API_KEY = "{KEY}"\n\n\ndef load_plate(path):\n    return open(path).read()\n'
@@ -33,12 +33,6 @@ class Asker:
 
     def told(self, request=-1):
         return self.server.prompts[request]["messages"][-1]["content"]
-
-
-@pytest.fixture
-def server():
-    with ScriptedServer() as started:
-        yield started
 
 
 @pytest.fixture

@@ -11,19 +11,13 @@ from silkline.workbench.chat.reviews import Reviews
 from silkline.workbench.workbench import Workbench
 from tests.assist.test_edits import block
 from tests.mcp.agents import User, over_http, served
-from tests.models.scripted import ScriptedServer, call
+from tests.models.scripted import call
 from tests.workbench.desk import Editor
 from tests.workbench.notebook import open_notebook
 from tests.workspace.test_notebooks import written
 
 KEY = "sk-" + "a1B2" * 8
 CELLS = [f'%matplotlib inline\nAPI_KEY = "{KEY}"\nrate = 1', 'if a < b:\n    print("rate", rate)', "rate = 1"]
-
-
-@pytest.fixture
-def server():
-    with ScriptedServer() as started:
-        yield started
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import pytest
 from silkline.protocol import models as m
 from silkline.workbench.models.feature import Models
 from silkline.workbench.parts import Parts
-from tests.models.scripted import ScriptedServer
 
 
 class Panel:
@@ -33,12 +32,6 @@ class Panel:
     async def add(self, server, key=None, **fields):
         await self.do(m.SaveProfile(profile=m.Profile(url=server.base_url, **fields), key=key))
         return self.state.providers[-1].profile
-
-
-@pytest.fixture
-def server():
-    with ScriptedServer() as started:
-        yield started
 
 
 @pytest.fixture
