@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from silkline.replay.statements import parse
+from silkline.text.syntax import parameter_names
 
 _CHANGING_METHODS = re.compile(
     r"append(left)?|extend(left)?|insert|pop(left|item)?|remove|discard|clear|add|update|setdefault|sort"
@@ -237,17 +238,6 @@ class Reader(ast.NodeVisitor):
 
     def _with_aliases(self, names: set[str]) -> set[str]:
         return names.union(*(self._aliases.get(name, ()) for name in names))
-
-
-def parameter_names(arguments: ast.arguments) -> list[str]:
-    found = (
-        *arguments.posonlyargs,
-        *arguments.args,
-        arguments.vararg,
-        *arguments.kwonlyargs,
-        arguments.kwarg,
-    )
-    return [parameter.arg for parameter in found if parameter]
 
 
 def _last_name(node: ast.expr) -> str:

@@ -2,11 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
 
-from silkline.replay.effects import Effects, Function, Reader, parameter_names
+from silkline.replay.effects import Effects, Function, Reader
 from silkline.replay.statements import Statement, statements_in
-from silkline.text.syntax import FunctionNode
+from silkline.text.syntax import FunctionNode, functions_in, parameter_names
 
 
 class Scope:
@@ -41,10 +40,10 @@ class _Functions:
         self._definitions: dict[str, list[tuple[FunctionNode, bool, bool]]] = {}
         self._methods: dict[str, list[str]] = {}
         for statements, shares_globals in (code, True), (other_modules, False):
-            for node, owner in _functions(statements):
-                self._definitions.setdefault(node.name, []).append((node, bool(owner), shares_globals))
-                if owner:
-                    self._methods.setdefault(owner, []).append(node.name)
+            for node, classes in functions_in(statements):
+                self._definitions.setdefault(node.name, []).append((node, bool(classes), shares_globals))
+                if classes:
+                    self._methods.setdefault(classes[-1].name, []).append(node.name)
         self._known: dict[str, Function] = {}
         self._users: dict[str, dict[str, None]] = {}
         self._unread: list[str] = []
@@ -102,12 +101,3 @@ class _Functions:
 
 def declared_global(code: ast.AST) -> set[str]:
     return {name for node in statements_in(code) if isinstance(node, ast.Global) for name in node.names}
-
-
-def _functions(code: Iterable[ast.AST], owner: str | None = None) -> Iterator[tuple[FunctionNode, str | None]]:
-    """Functions and methods, each with its class, but not those inside other functions."""
-    for node in code:
-        if isinstance(node, FunctionNode):
-            yield node, owner
-        elif not isinstance(node, ast.expr):
-            yield from _functions(ast.iter_child_nodes(node), node.name if isinstance(node, ast.ClassDef) else owner)

@@ -14,7 +14,7 @@ from silkline.protocol.evidence import Source
 from silkline.protocol.runs import FunctionKind, FunctionParameter
 from silkline.replay.statements import parse
 from silkline.runtime.sources import with_plain_line_ends, without_magics
-from silkline.text.syntax import FunctionNode, first_line
+from silkline.text.syntax import FunctionNode, first_line, functions_in
 from silkline.workspace.notebooks.naming import cell_label
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
@@ -122,7 +122,7 @@ def targets_in(path: str, text: str) -> list[Target]:
 
 
 def targets_of(path: str, text: str, tree: ast.Module) -> list[Target]:
-    return [Target(path, text, tree, node, classes) for node, classes in _functions(tree.body, ())]
+    return [Target(path, text, tree, node, classes) for node, classes in functions_in(tree.body)]
 
 
 def find_target(path: str, text: str, qualname: str) -> Target:
@@ -183,14 +183,3 @@ def last_name(node: ast.AST | None) -> str:
         case ast.Attribute(attr=name) | ast.Name(name):
             return name
     return ""
-
-
-def _functions(
-    body: Iterable[ast.AST], classes: tuple[ast.ClassDef, ...]
-) -> Iterator[tuple[FunctionNode, tuple[ast.ClassDef, ...]]]:
-    for node in body:
-        if isinstance(node, FunctionNode):
-            yield node, classes
-        elif not isinstance(node, ast.expr):
-            inside = (*classes, node) if isinstance(node, ast.ClassDef) else classes
-            yield from _functions(ast.iter_child_nodes(node), inside)
