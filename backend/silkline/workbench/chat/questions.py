@@ -8,6 +8,7 @@ from silkline.protocol.chat import AskChat, Exchange, TabOptions
 from silkline.protocol.conversation import LanguageModel, Message
 from silkline.protocol.errors import BadInput, Refused
 from silkline.store import chats
+from silkline.text.lines import shortened
 from silkline.workbench.chat.actions import ACTION_LABELS
 from silkline.workbench.chat.answer import Answer
 from silkline.workbench.chat.archive import Archive
@@ -172,5 +173,4 @@ def _new(**fields: object) -> Exchange:
 
 
 def _title(question: str) -> str:
-    line = question.strip().partition("\n")[0].strip()
-    return line if len(line) <= LONGEST_TITLE else line[: LONGEST_TITLE - 1] + "…"
+    return shortened(question.strip().partition("\n")[0].strip(), LONGEST_TITLE)
