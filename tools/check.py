@@ -30,6 +30,7 @@ def _build() -> None:
 
 
 def _pytest() -> None:
+    panel.install(for_checks=True)
     if not panel.is_built():
         _build()
     for version in (interpreters.OLDEST, interpreters.NEWEST):

@@ -13,7 +13,7 @@ export function summarise(tools: ToolUse[]): string {
   ];
   // The first calls are the same for every question, so the last ones say more.
   const shown = phrases.slice(-PHRASES_SHOWN);
-  if (phrases.length > shown.length) shown.push(`${phrases.length - shown.length} more`);
+  if (phrases.length > shown.length) shown.push(counted(phrases.length - shown.length, "more step"));
   const failed = tools.filter(({ state }) => state === "failed").length;
   if (failed) shown.push(`${counted(failed, "step")} failed`);
   return shown.map((phrase, index) => (index ? phrase.charAt(0).toLowerCase() + phrase.slice(1) : phrase)).join(", ");

@@ -94,7 +94,7 @@ function Scope({ check: { status, scope, layer, seconds } }: { check: Check }) {
   return (
     <p class="scope">
       {scope ? "Re-ran " : "Tried "}
-      <Prose text={scope} /> {LAYERS[layer]}
+      <Prose text={scope && `${scope},`} /> {LAYERS[layer]}
       {seconds !== null && ` · ${seconds.toFixed(seconds < 1 ? 2 : 1)}\u00a0s`}
     </p>
   );
