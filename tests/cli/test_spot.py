@@ -35,6 +35,17 @@ def test_the_report_lists_every_change_of_a_watch(project, user_python):
     assert report["watches"]["result"][0] == {"step": 2, "line": 8, "value": "0"} and b"Returned 1" in done.stdout
 
 
+def test_the_settings_for_spot_runs_apply(tmp_path, silkline_home):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "limits.py").write_text("MOST = 3")
+    (tmp_path / "main.py").write_text("from limits import MOST\ndef count(n):\n    while n: pass\n    return MOST")
+    settings = silkline_home / "settings.json"
+    settings.write_text('{"check_seconds": 0.001, "spot": {"extra_paths": ["lib"]}}')
+    assert silkline(tmp_path, "spot", "main.py::count", "--arg", "n=0")[1]["value"] == "3"
+    settings.write_text('{"spot": {"seconds": 0.5, "extra_paths": ["lib"]}}')
+    assert "0.5" in silkline(tmp_path, "spot", "main.py::count", "--arg", "n=1")[1]["reason"]
+
+
 def test_errors_and_mistakes_have_their_own_exit_codes(project):
     done, report = silkline(project, "spot", "totals.py::totl")
     assert (done.returncode, report) == (2, None) and b"Did you mean total?" in done.stderr

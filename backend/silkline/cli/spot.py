@@ -77,11 +77,17 @@ def spot(
             except NeedsConsent as question:
                 if not agrees(f"{question} Run {qualname} all the same?"):
                     raise NeedsConsent(str(question), "Add --yes to run it all the same.") from None
-            seconds, memory_mb = settings.check_seconds, settings.check_memory_mb
 
             def running(advised: dict[str, str], values: dict[str, str]) -> AbstractAsyncContextManager["RecordedRun"]:
                 return run_function(
-                    sandbox, environment, function, inputs | advised, values, seconds=seconds, memory_mb=memory_mb
+                    sandbox,
+                    environment,
+                    function,
+                    inputs | advised,
+                    values,
+                    extra_paths=settings.spot.extra_paths,
+                    seconds=settings.spot.seconds,
+                    memory_mb=settings.check_memory_mb,
                 )
 
             recording: AbstractAsyncContextManager[RecordedRun]
