@@ -43,6 +43,8 @@ def revenue(orders):
     orders["total"] = orders["price"] * orders["qty"]
     assert len(orders[orders["region"] == "north"]) and list(orders).count("total") == 1
     return orders.groupby("shop")["total"].sum()
+def takings(orders): return (orders["price"] * orders["qty"]).sum()
+def share_heavy(samples): return (-samples["mass"] < -2).mean()
 def cleaned(df):
     df = df.dropna(subset=["mass"]).sort_values("when")
     return df["name"].str.lower(), df.height.mean(), df["when"].dt.year

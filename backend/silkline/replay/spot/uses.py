@@ -208,7 +208,10 @@ class Uses:
             found.kinds.add("frame" if isinstance(key, ast.List) else "record")
             for name in names:
                 found.fields[name].append(node)
-            if _BY_ATTRIBUTE.get(getattr(self._parents[node], "attr", "")) in ("array", "series", "frame"):
+            user = self._parents[node]
+            while isinstance(user, ast.BinOp | ast.UnaryOp | ast.Compare):  # as in `(t["a"] * t["b"]).sum()`
+                user = self._parents[user]
+            if _BY_ATTRIBUTE.get(getattr(user, "attr", "")) in ("array", "series", "frame"):
                 found.kinds.add("column")
         elif isinstance(key, ast.Tuple) and not is_located:
             found.kinds.add("matrix")
