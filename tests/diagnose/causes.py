@@ -17,7 +17,7 @@ def page() -> str:
     lines = [
         "# Causes that Silkline knows",
         "",
-        f"There are {len(rules)}. This page is generated from the rules; see [Adding a rule](rules.md).",
+        f"There are {len(rules)}. This page is generated from the rules; see [Adding a rule](internals/rules.md).",
     ]
     for name, members in groupby(rules, family):
         lines += [

@@ -1,4 +1,4 @@
-"""Prints the figures in docs/sandbox.md: python -m tests.sandbox.measure"""
+"""Times a warm-up and a warm run under each layer: python -m tests.sandbox.measure"""
 
 import asyncio
 import subprocess

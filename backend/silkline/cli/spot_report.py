@@ -1,4 +1,4 @@
-"""What `silkline spot` prints, and its JSON report. docs/spot.md gives the format."""
+"""What `silkline spot` prints, and its JSON report. docs/commands.md gives the format."""
 
 from pathlib import Path
 from typing import Any

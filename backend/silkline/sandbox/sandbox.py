@@ -1,4 +1,4 @@
-"""Runs jobs in warm, isolated processes. docs/sandbox.md says what each layer stops."""
+"""Runs jobs in warm, isolated processes. docs/safety.md says what each layer stops."""
 
 import asyncio
 import os

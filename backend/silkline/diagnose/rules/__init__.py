@@ -1,1 +1,1 @@
-"""The rules: a folder for each family of errors, a file for each topic. docs/rules.md says how to add one."""
+"""The rules: a folder for each family of errors, a file for each topic. See docs/internals/rules.md."""

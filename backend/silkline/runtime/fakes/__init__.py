@@ -1,1 +1,1 @@
-"""Stands in for the outside world while the user's code runs. docs/fakes.md says how."""
+"""Stands in for the outside world while the user's code runs. docs/spot.md says how."""
