@@ -27,7 +27,7 @@ c.ServerApp.allow_remote_access = c.ServerApp.trust_xheaders = True
 c.ServerApp.tornado_settings = {"headers": {"Content-Security-Policy": "frame-ancestors https://course.example"}}
 """
 PASTE = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n    1 / 0\nZeroDivisionError: division'
-SCRIPT = {"Sec-Fetch-Mode": "cors", "Sec-Fetch-Site": "same-origin"}
+SCRIPT = {"X-Requested-With": "fetch"}
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.e2e.lab.lab import CURRENT, Lab
+from tests.e2e.lab.server import Server
 
 
 def test_it_follows_the_theme_and_font_size_and_opens_in_a_tab(lab):
@@ -99,3 +100,20 @@ def test_a_crashed_backend_and_a_restarted_server_lose_nothing(lab, model):
     lab.panel.page.locator(".apply-and-run").click()
     expect(lab.cell(0).locator(".jp-OutputArea")).to_have_text("3")
     assert lab.sources() == ["total = 3\nprint(total)  # unsaved"]
+
+
+def test_a_lost_login_and_an_extension_that_is_off_are_named(browser, lab_server, tmp_path):
+    with Server(lab_server.python, tmp_path) as server, browser.new_page() as page:
+
+        def restart(*options):
+            server.stop()
+            server.options = ("--IdentityProvider.token=another", *options)
+            server.start()
+
+        lab = Lab(page, server)
+        (tmp_path / "runtime/jupyter_cookie_secret").unlink()
+        restart()
+        expect(lab.panel.page.locator(".connection")).to_contain_text("no longer logged in")
+        restart("--Silkline.misspelt=1")
+        page.goto(f"{server.url}lab?token=another")
+        expect(page.locator("#silkline-sidebar")).to_contain_text("server extension is not running")

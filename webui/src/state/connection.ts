@@ -91,7 +91,7 @@ export class Connection<Event extends { type: string } = StateEvent> {
 
   /** Browsers hide the status of a refused handshake, so the page is asked instead. */
   private pageIsRefused(): Promise<boolean> {
-    return fetch(this.page, { cache: "no-store" }).then(
+    return fetch(this.page, { cache: "no-store", headers: { "X-Requested-With": "fetch" } }).then(
       (response) => response.status === 401 || response.status === 403,
       () => false,
     );

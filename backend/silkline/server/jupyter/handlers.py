@@ -57,7 +57,7 @@ class Page(Shown, PageHandler):
 
     def may_lead_to_login(self) -> bool:
         """Not when the panel's script asks, which is how it learns that it is logged out."""
-        return self.request.headers.get("Sec-Fetch-Mode", "navigate") == "navigate"
+        return "X-Requested-With" not in self.request.headers  # over plain HTTP, browsers send no Sec-Fetch-Mode
 
     def set_header(self, name: str, value: Any) -> None:
         if name == POLICY_HEADER and value.startswith(POLICY):
