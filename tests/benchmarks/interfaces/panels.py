@@ -78,7 +78,7 @@ class Clicks:
         return wait_for(lambda: self._script(script), lambda: f"{script} in {self._script('document.body.innerText')}")
 
 
-def one_round(page, run, study):
+def one_round(page, run, open_file, study):
     page.click("Errors", "[role=tab]")
     seconds = {"card": page.timed("", ".headline", "Depth", lambda: run(f"%run {study.script.name}"))}
     seconds["check"] = page.timed(page.clicking("Check fix"), ".check", "Verified")
@@ -86,6 +86,7 @@ def one_round(page, run, study):
     assert study.is_fixed
     page.click("", ".card [aria-label=Dismiss]")
 
+    open_file(study.module)  # with an editor, the panel lists the functions of its file
     page.click("Replay", "[role=tab]")
     page.click("Pick a function")
     page.clicking("", ".entry")
@@ -120,7 +121,7 @@ def dock(scratch, model):
         spyder.raise_pane("silkline")
         Page(spyder).wait_until_watching()
         spyder.run(f"%cd {folder}")
-        yield folder, partial(one_round, Clicks(spyder.script), spyder.execute)
+        yield folder, partial(one_round, Clicks(spyder.script), spyder.execute, spyder.open_file)
 
 
 @contextmanager
@@ -146,7 +147,7 @@ def served_page(scratch, model):
 @contextmanager
 def browser(scratch, model):
     with served_page(scratch, model) as (folder, page, kernel):
-        yield folder, partial(one_round, Clicks(page.evaluate), kernel.execute)
+        yield folder, partial(one_round, Clicks(page.evaluate), kernel.execute, lambda _: None)
 
 
 @contextmanager
@@ -161,8 +162,8 @@ def lab(scratch, model):
             window.page.evaluate(RUN_CELL, code)
 
         def in_notebook(study):
-            window.open(notebook)  # a replay brings its own file to the front
-            return one_round(page, run, study)
+            window.open(notebook)
+            return one_round(page, run, window.open, study)
 
         page = Clicks(window.panel.page.evaluate)
         yield server.root, in_notebook
