@@ -50,7 +50,7 @@ def test_commands_are_written_with_their_own_options():
 
 
 def test_the_page_of_commands_has_every_command_and_just_their_options():
-    text = TEXTS[DOCS / "commands.md"]
+    text = re.sub(r"`git .*?`", "", TEXTS[DOCS / "commands.md"])
     assert set(re.findall(r"`silkline ([a-z]+)", text)) == set(COMMANDS)
     assert set(re.findall(r"--[a-z][a-z-]+", text)) == {"--help", "--version"}.union(*COMMANDS.values())
 
