@@ -11,6 +11,7 @@ from pathlib import Path
 
 from silkline.protocol.evidence import Environment
 from silkline.replay.spot.targets import Target
+from silkline.replay.statements import statements_in
 from silkline.runtime.sources import is_user_file
 
 _MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git", ".spyproject")
@@ -56,7 +57,7 @@ def _folders_above(file: Path, project: Path) -> list[Path]:
 
 def _root(target: Target, above: list[Path], known: set[Path]) -> Path:
     parents = list(target.file.parents)
-    depth = max((node.level for node in ast.walk(target.tree) if isinstance(node, ast.ImportFrom)), default=0)
+    depth = max((node.level for node in statements_in(target.tree) if isinstance(node, ast.ImportFrom)), default=0)
     candidates = [folder for folder in parents[min(depth, len(parents) - 1) :] if not _is_package(folder)] or parents
     if depth:  # a namespace package has no mark of its own, and its other modules may reach higher
         return next((folder for folder in candidates if folder in known and folder in above), candidates[0])
