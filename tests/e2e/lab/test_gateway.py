@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.lab.lab import CURRENT, Lab
 from tests.e2e.lab.server import BASE_URL, Server
-from tests.server.jupyter import TOKEN
+from tests.server.jupyter import TOKEN, wait_until
 
 
 @pytest.fixture
@@ -26,5 +26,11 @@ def test_a_relayed_kernels_error_is_diagnosed_from_its_values_and_mended(lab, la
     kernel = f"{CURRENT}.sessionContext.session.kernel"
     lab_server.api("POST", f"kernels/{lab.page.evaluate(f'{kernel}.id')}/restart").raise_for_status()
     expect(lab.panel.page.locator(".top .console .dot.idle")).to_be_attached()
-    lab.page.evaluate(f"code => void {kernel}.clone().requestExecute({{ code }})", "{'jam': 3}['Jam']")
+    ran = lab.folder / "ran"
+
+    def has_run():  # the gateway drops what is sent in the instant after a restart
+        code = f"open({str(ran)!r}, 'w').close()\n{{'jam': 3}}['Jam']"
+        return ran.exists() or lab.page.evaluate(f"code => void {kernel}.clone().requestExecute({{ code }})", code)
+
+    wait_until(has_run, pause=2)
     expect(lab.panel.detail).to_contain_text("'jam'")

@@ -44,6 +44,11 @@ def test_a_cells_function_is_run_stepped_edited_and_run_again(lab):
     keys.press("End")  # the keys are still the panel's
     expect(current(lab)).to_contain_text("return total")
 
+    lab.right_click(lab.cell(0).locator(".cm-line", has_text="total = 0"), "Replay to This Line")
+    expect(current(lab)).to_have_text("total = 0")
+    keys.press("F9")
+    expect(current(lab)).to_contain_text("return total")
+
     lab.type_at_end(1, "0")
     expect(current(lab)).to_have_count(0)
     expect(page.locator(".silkline-mod-replay")).to_have_text("rate: edited; save to run again")

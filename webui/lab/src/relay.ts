@@ -2,6 +2,8 @@ import type { Kernel, KernelMessage as Jupyter, ServiceManager } from "@jupyterl
 import type { KernelMessage } from "../../src/protocol";
 import type { Link } from "./link";
 
+const RESTART_MS = 10_000;
+
 /** Passes messages between the backend and kernels that it cannot reach, such as those behind a gateway. */
 export class Relay {
   private readonly connections = new Map<string, Kernel.IKernelConnection>();
@@ -79,8 +81,11 @@ export class Relay {
 /** Lab tells of a restart only on the connection that asked for it. The new kernel is known by its session. */
 function afterRestart(kernel: Kernel.IKernelConnection, act: () => void): void {
   let ended: string | null = null;
-  kernel.iopubMessage.connect((_, { header }) => {
-    if (header.msg_type === "shutdown_reply") ended = header.session;
-    else if (ended !== null && header.session !== ended) act();
+  kernel.iopubMessage.connect((_, { header, content }) => {
+    if (header.msg_type === "shutdown_reply") {
+      ended = header.session;
+      // The old connection may never hear of the new kernel.
+      if ("restart" in content && content.restart) setTimeout(() => kernel.isDisposed || act(), RESTART_MS);
+    } else if (ended !== null && header.session !== ended) act();
   });
 }
