@@ -88,6 +88,7 @@ def save_exchange(db: Connection, info: ChatInfo, exchange: Exchange, proposal: 
 def delete_exchange(db: Connection, chat: str, exchange: str) -> None:
     if db.execute("DELETE FROM exchanges WHERE chat = ? AND id = ?", [chat, exchange]).rowcount:
         _index(db, chat)
+    _leave_no_trace(db, [chat])
 
 
 def add_sent(db: Connection, chat: str, exchange: str, sent: SentPrompt) -> None:
@@ -121,6 +122,14 @@ def duplicate(db: Connection, chats: list[str]) -> None:
 
 def delete(db: Connection, chats: list[str]) -> None:
     db.executemany("DELETE FROM chats WHERE id = ?", [(chat,) for chat in chats])
+    _leave_no_trace(db, chats)
+
+
+def _leave_no_trace(db: Connection, chats: list[str]) -> None:
+    # A copy is written before the commit, so it can hold what the database never did.
+    db.executemany("INSERT INTO uncopied VALUES (?)", [(chat,) for chat in chats])
+    # The search index only marks words as deleted, until its parts are merged.
+    db.execute("INSERT INTO words (words) VALUES ('optimize')")
 
 
 def _info(db: Connection, chat: str) -> ChatInfo | None:

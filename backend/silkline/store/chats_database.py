@@ -130,7 +130,7 @@ class Database:
                 os.rename(f"{self.path}-journal", f"{copy}-journal")
             self.path.rename(copy)
             self.path.touch(0o600)
-        self._notify(f"The history of chats was damaged, and is kept as {copy}.")
+        self._notify(f"The history of chats was damaged, and is kept as {copy}. Your chats stay in it too.")
 
 
 def _read_every_row(db: sqlite3.Connection) -> None:

@@ -68,3 +68,36 @@ async def test_a_write_that_is_itself_faulty_does_not_pass_for_damage(panel, ser
     with pytest.raises(ValidationError):
         chats_database.Database(silkline_home, print).transact(lambda db: c.ChatInfo.model_validate({}))
     assert not list(silkline_home.glob("chats.damaged-*"))
+
+
+@pytest.mark.parametrize("is_whole_chat", [True, False])
+async def test_the_search_index_keeps_no_word_of_what_was_deleted(panel, server, silkline_home, is_whole_chat):
+    server.say("Fine.", "It is xylophonist.")
+    await panel.ask("First")
+    chat = await panel.ask("Second")
+    await panel.do(
+        c.DeleteChats(chats=[chat]) if is_whole_chat else c.DeleteExchange(chat=chat, exchange=panel.last(chat).id)
+    )
+    assert (await panel.search(words="fine")).total == 1
+    assert b"lophonist" not in (silkline_home / "chats.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize("is_whole_chat", [True, False])
+async def test_a_copy_goes_too_where_the_database_never_took_the_chat(panel, server, silkline_home, is_whole_chat):
+    await panel.search()
+    before = (silkline_home / "chats.sqlite").read_bytes()
+    server.say("Private.")
+    chat = await panel.ask("First")
+    await panel.search()
+    (silkline_home / "chats.sqlite").write_bytes(before)  # as when the copy is written and the commit fails
+    await panel.do(
+        c.DeleteChats(chats=[chat]) if is_whole_chat else c.DeleteExchange(chat=chat, exchange=panel.last(chat).id)
+    )
+    await panel.search()
+    assert not [path for path in (silkline_home / "chats").iterdir() if b"Private" in path.read_bytes()]
+
+
+async def test_an_excerpt_is_plain_text(panel, server):
+    server.say("## Cause\n\n**Two** `my_rows`, see [this](https://example.org):\n\n```python\nx = a * b * c\n```")
+    await panel.ask("Why <b>?")
+    assert (await panel.search()).rows[0].excerpt == "Why <b>? Cause Two my_rows, see this: x = a * b * c"
