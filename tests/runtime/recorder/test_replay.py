@@ -375,3 +375,49 @@ def test_a_function_that_a_library_compiles_is_left_as_it_is():
         """
     )
     assert run.steps == 3 and run.query("value", expression="items[0]", step=3)["text"] == "7"
+
+
+@pytest.mark.parametrize("change", ["list(map(items.append, range(3)))", "items.extend(1 // n for n in (1, 0))"])
+def test_an_unseen_change_to_a_list_that_is_gone_by_the_end_is_marked(change):
+    run = Recorded(
+        f"""
+        def main():
+            items, same = [], [[1]]
+            try:
+                {change}
+            except ZeroDivisionError:
+                pass
+            return 1
+        """
+    )
+    marks = {one.name: one.may_have_changed for one in run.state(run.steps).variables}
+    assert marks == {"items": True, "same": False}
+
+
+def test_a_zero_that_changes_its_sign_is_seen():
+    run = Recorded(
+        """
+        class Point: pass
+        def main():
+            row, point = [0.0], Point()
+            point.x = 0.0
+            row[0] = point.x = -0.0
+            return 1
+        """
+    )
+    assert run.variables(run.steps) == {"row": "[-0.0]", "point": "Point(x=-0.0)"}
+
+
+def test_a_long_modules_function_finds_its_real_caller():
+    code = """
+import sys, warnings
+def who():
+    return sys._getframe(1).f_code.co_name
+def old():
+    warnings.warn("old", stacklevel=2)
+def main():
+    with warnings.catch_warnings(record=True, action="always") as heard:
+        old()
+    return who(), heard[0].lineno
+"""
+    assert Recorded(code + "\n" * LONG_LINES + "pass").result == ("main", 8)

@@ -11,7 +11,7 @@ from ..kinds import attributes, class_attribute, package_of
 from .heap import CHANGE_BYTES, LONGEST_TEXT, NUMBERS
 from .log import Log
 from .marks import identity
-from .timelines import ABSENT
+from .timelines import ABSENT, same
 
 BY_KEY = frozenset({"add", "discard", "remove", "setdefault", "pop"})
 _UNCHANGING = frozenset({*NUMBERS, complex, str, bytes, tuple, range, type, types.ModuleType, types.FunctionType})
@@ -106,7 +106,7 @@ class Changes:
             value, now = timeline.fields_of(owner).get(name, ABSENT), timeline.now
             # Mostly one number replaces another, so `Heap.put` is written out for that.
             if type(value) in log.atoms and name in now and type(now[name]) is type(value):
-                if now[name] != value:
+                if now[name] != value or not (value or same(now[name], value)):
                     now[name] = value
                     timeline.journal += (log.dropped + len(log.entries), name, value)
                     self._heap.room -= CHANGE_BYTES

@@ -22,6 +22,7 @@ from .syntax import call, codes_within, load, placed
 
 LONG_LINES = 3000
 _SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_SEE_THE_CALLER = frozenset({"_getframe", "currentframe", "stack", "extract_stack", "warn"})  # would see the stub
 
 
 class _Waiting:
@@ -73,7 +74,8 @@ class Compiler:
             if top.lines[1] - (tree.body[0].lineno if tree.body else 0) >= LONG_LINES:
                 plain = compiled(tree)  # it also raises any syntax error now
                 flags |= plain.co_flags & __future__.annotations.compiler_flag
-                can_wait = {_place(code) for code in codes_within(plain) if _is_ordinary(code)}
+                ordinary = filter(_is_ordinary, codes_within(plain))
+                can_wait = {_place(code) for code in ordinary if _SEE_THE_CALLER.isdisjoint(code.co_names)}
             rewritten = Rewriter(tree, top, self._sites, self._slots, put_off).rewrite()
             return self._linker.link(compiled(rewritten), is_top=True)
 

@@ -130,22 +130,35 @@ class Heap:
     def audit(self) -> None:
         """At the end: whatever differs now changed unseen, at some time since it was last seen to change."""
         self.release_unused()
-        for key, timeline in list(self.followed.items()):
-            held = self._held.get(key)
-            value = held() if type(held) is weakref.ref else held
-            if value is None or timeline.kind in ("whole", "tuple") or _is_as_seen(timeline, value):
-                continue
-            room, last = self.room, timeline.last_change()
-            self.check(value, thorough=True)
-            if self.room != room and not timeline.doubts:
-                timeline.doubts = (last, self._clock())
+        for key in list(self.followed):
+            self._audit(key)
+
+    def _audit(self, key: int) -> None:
+        timeline, held = self.followed.get(key), self._held.get(key)
+        value = held() if type(held) is weakref.ref else held
+        if not timeline or value is None or timeline.kind in ("whole", "tuple") or self._is_as_seen(timeline, value):
+            return
+        room, last = self.room, timeline.last_change()
+        self.check(value, thorough=True)
+        if self.room != room and not timeline.doubts:
+            timeline.doubts = (last, self._clock())
+
+    def _is_as_seen(self, timeline: Timeline, value: Any) -> bool:
+        """A quick test that suffices for most small lists and dicts."""
+        now = timeline.now
+        if type(value) is not type(now) or len(value) != len(now):
+            return False
+        if type(now) is dict:
+            value, now = [*value, *value.values()], [*now, *now.values()]
+        return all(map(is_, value, now)) or all(map(is_, map(self.followed.get, map(identity, value), value), now))
 
     def release_unused(self) -> None:
-        """Drops the lists and dicts that only we still hold."""
+        """Drops the lists and dicts that only we still hold, after a last look."""
         held, sample = self._held, {0: object()}
         lone = sys.getrefcount(sample.get(0))
         for key in list(held):
             if sys.getrefcount(held.get(key)) <= lone and type(held.get(key)) is not weakref.ref:
+                self._audit(key)
                 self._release(key)
 
     def sort_long_journals(self) -> None:
@@ -317,11 +330,3 @@ def _all_short_tuples(values: list[Any]) -> bool:
 
 def _is_plain_key(key: Any) -> bool:
     return type(key) in _PLAIN or (type(key) is tuple and _all_plain(key))
-
-
-def _is_as_seen(timeline: Timeline, value: Any) -> bool:
-    """A quick test that suffices for most small lists and dicts."""
-    now = timeline.now
-    if type(value) is not type(now) or len(value) != len(now) or not all(map(is_, value, now)):
-        return False
-    return type(now) is list or all(map(is_, value.values(), now.values()))

@@ -139,4 +139,6 @@ def same(one: Any, other: Any) -> bool:
     """For kept values, none of which has an `__eq__` of the user's."""
     if type(one) is type(other) is tuple:
         return one == other and all(map(same, one, other))
+    if type(one) is float and type(other) is float and one == other == 0:
+        return str(one) == str(other)  # a zero has a sign
     return one is other or (type(one) is type(other) and type(one) is not Timeline and bool(one == other))
