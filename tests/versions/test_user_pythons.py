@@ -54,6 +54,30 @@ def test_a_pass_that_cannot_be_found_is_unknown(newest_python, tmp_path, code):
     assert value_after(newest_python, tmp_path, code, "x") is None
 
 
+SPY = """\
+class Spy(list):
+    def note(self, *_):
+        seen.append(1)
+        return 1
+    __index__ = __bool__ = __len__ = note
+    def __iter__(self):
+        return iter([self.note(), 0])
+seen, spy, rest = [], Spy(), iter([1, 0, 5])
+try:
+    {}
+finally:
+    seen.clear()"""
+
+
+@pytest.mark.parametrize(
+    "loop", ["x in spy", "x, _ in zip(rest, 'abc')", "_, x in enumerate([1, 0], spy)", "x in [1, 0] if spy"]
+)
+def test_the_search_for_the_pass_runs_no_user_code_and_takes_from_no_iterator(newest_python, tmp_path, loop):
+    code = SPY.format(f"[1 / x for {loop}]")
+    assert value_after(newest_python, tmp_path, code, "x") is None
+    assert value_after(newest_python, tmp_path, code, "seen") == "[]"
+
+
 PROGRAMS = [
     Program("record_lacks_key", "rows = [{'id': 1, 'age': 3}, {'id': 2}]\nprint([row['age'] for row in rows])"),
     Program("circular_import", "import a", files={"a.py": "import b\nK = 1\n", "b.py": "from a import K\n"}),

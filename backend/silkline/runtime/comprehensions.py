@@ -117,7 +117,10 @@ class _InComprehension(Evaluator):
             if function is zip:
                 return zip(*[self._items(one, variables) for one in node.args])
             if function is enumerate:
-                return enumerate(self._items(node.args[0], variables), *map(evaluator.of, node.args[1:]))
+                start = evaluator.of(node.args[1]) if node.args[1:] else 0
+                if type(start) is not int:  # its `__index__` could be the user's
+                    raise Unknown
+                return enumerate(self._items(node.args[0], variables), start)
         return _collection(evaluator.of(node))
 
     def _is_true(self, test: ast.expr, variables: dict[str, Any]) -> bool:
