@@ -4,10 +4,10 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from silkline.protocol.base import Model
+from silkline.store.held import clear_if_dead, lock_of, remove
 from silkline.store.private import write_private
 
 
@@ -24,7 +24,7 @@ class Announcement:
         self.token = secrets.token_hex(24)
         self._port = port
         self._file = _folder(home) / f"{secrets.token_hex(8)}.json"
-        self._lock = _lock_of(self._file)
+        self._lock = lock_of(self._file)
         self._lock.acquire()
         self._project: Path | None = None
 
@@ -36,7 +36,7 @@ class Announcement:
 
     def close(self) -> None:
         self._lock.release()
-        _remove(self._file)
+        remove(self._file)
 
 
 def find_backend(home: Path, folder: Path) -> Backend | None:
@@ -44,33 +44,13 @@ def find_backend(home: Path, folder: Path) -> Backend | None:
     wanted, found = folder.as_uri().rstrip("/") + "/", []
     for file in _folder(home).glob("*.json"):
         with suppress(OSError, ValidationError):  # it is going, or is that of another version
-            if _is_alive(file):
+            if not clear_if_dead(file):
                 backend = Backend.model_validate_json(file.read_bytes())
                 project = backend.project.rstrip("/") + "/"
                 if wanted.startswith(project) or project.startswith(wanted):
                     distance = project.count("/") - wanted.count("/")
                     found.append(((distance > 0, abs(distance), -file.stat().st_mtime), backend))
     return min(found, key=lambda one: one[0])[1] if found else None
-
-
-def _is_alive(file: Path) -> bool:
-    try:
-        with _lock_of(file):
-            file.unlink(missing_ok=True)
-    except Timeout:
-        return True
-    _remove(file)
-    return False
-
-
-def _remove(file: Path) -> None:
-    for path in (file, file.with_suffix(".lock")):
-        with suppress(OSError):
-            path.unlink()
-
-
-def _lock_of(file: Path) -> FileLock:
-    return FileLock(file.with_suffix(".lock"), timeout=0, thread_local=False)
 
 
 def _folder(home: Path) -> Path:
