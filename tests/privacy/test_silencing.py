@@ -2,6 +2,7 @@
 
 import pytest
 
+from silkline.assist.edits.sidesteps import how_it_may_hide
 from silkline.assist.edits.soundness import how_it_hides
 from silkline.protocol.patches import Change
 from tests.assist.test_edits import block
@@ -39,6 +40,7 @@ def test_an_invented_default_is_no_fix(error, before, after):
     ("error", "before", "after"),
     [
         ("KeyError", "n[w] += 1", "n[w] = n.get(w, 0) + 1"),
+        ("KeyError", "x = renamed[n]", "x = renamed.get(n, n)"),
         ("KeyError", "n[w].append(1)", "n.setdefault(w, []).append(1)"),
         ("KeyError", "x = d['A'] + d.get('b', 0)", "x = d['a'] + d.get('b', 0)"),
         ("KeyError", "x = d['a']", "d = requests.get(url).json()\nx = d['a']"),
@@ -63,4 +65,38 @@ async def test_the_model_is_told_and_its_real_fix_is_verified(tmp_path, server, 
         exchange = panel.last(await panel.ask(action="fix_error"))
     assert "`prices.get('Tea', 0)` makes up" in server.prompts[1]["messages"][-1]["content"]
     check = panel.reviews[exchange.review].check
-    assert (check.status, check.output) == ("verified", "2\n")
+    assert (check.status, check.output, check.choice) == ("verified", "2\n", "")
+
+
+LOOP = "for n in s:\n    t += 1 / n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "word"),
+    [
+        ("x = s.astype(int)", "x = s.fillna(0).astype(int)", "`fillna`"),
+        ("fit(x)", "x = np.nan_to_num(x)\nfit(x)", "`nan_to_num`"),
+        ("fit(x)", "fit(x.dropna())", "`dropna`"),
+        ("x = renamed[n]", "x = renamed.get(n, n)", "`get`"),
+        (LOOP, "for n in s:\n    if n:\n        t += 1 / n", "`if`"),
+        (LOOP, "for n in s:\n    if not n:\n        continue\n    t += 1 / n", "`if`"),
+        (LOOP, "for n in s:\n    if type(n) is str:\n        n = int(n)\n    t += 1 / n", ""),
+        ("if a:\n    f(x)", "x = 1\nif a:\n    f(x)", ""),
+        ("x = d['A'].fillna(0)", "x = d['a'].fillna(0)", ""),
+        ("n[w] += 1", "n[w] = n.get(w, 0) + 1", ""),
+    ],
+)
+def test_changing_or_skipping_data_is_the_users_choice(before, after, word):
+    why = how_it_may_hide([Change(source="a.py", before=before, after=after)], [("a.py", before.split("\n")[-1])])
+    assert word in why and bool(word) == bool(why)
+
+
+async def test_a_review_says_so_of_a_guard_that_runs_to_the_end(tmp_path, server, silkline_home):
+    server.install(silkline_home)
+    server.say(block("    print(2 // n)", "    if n:\n        print(2 // n)", ""))
+    async with open_desk(tmp_path) as desk:
+        await desk.fail("for n in (1, 0):\n    print(2 // n)")
+        panel = ChatPanel(desk.workbench)
+        exchange = panel.last(await panel.ask(action="fix_error"))
+    check = panel.reviews[exchange.review].check
+    assert check.status == "verified" and "skips the failing line" in check.choice

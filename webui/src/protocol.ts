@@ -203,6 +203,7 @@ export interface ChatTab {
 export interface Check {
   status: "unchecked" | "running" | "verified" | "progressed" | "failed";
   reason: string;
+  choice: string;
   output: string;
   output_cut: boolean;
   error: ErrorSummary | null;

@@ -5,7 +5,8 @@ export function place(line: number): Location {
 }
 
 export function fix(id: string, status: Check["status"], more: Partial<Fix> = {}): Fix {
-  const check = { status, reason: "", output: "", output_cut: false, error: null, layer: null, scope: "", seconds: null };
+  const output = { output: "", output_cut: false };
+  const check = { status, reason: "", choice: "", ...output, error: null, layer: null, scope: "", seconds: null };
   const rest = { needs_choice: false, choice_reason: "", can_apply: true, code: "", applied: false, runs: [] };
   return { id, title: id, diffs: [], check, ...rest, ...more };
 }

@@ -150,7 +150,7 @@ class _Proposing:
             check = await checking
         except NotFound as error:  # the card was dismissed meanwhile
             check = Check(reason=error.problem.message)
-        verdict = _VERDICTS.get(check.status, check.reason)
+        verdict = f"{_VERDICTS.get(check.status, check.reason)} {check.choice}".strip()
         self._calls.emit(CallEnded(id=call_id, failed=check.status in ("failed", "unchecked"), detail=verdict))
         return proposal.model_copy(update={"check": check})
 

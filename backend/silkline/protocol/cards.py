@@ -57,6 +57,7 @@ class Diagnosis(Model):
 class Check(Model):
     status: Literal["unchecked", "running", "verified", "progressed", "failed"] = "unchecked"
     reason: str = ""  # what happened instead, in a sentence; empty if verified or never tried
+    choice: str = ""  # why the user must still judge an edit that gets past the error
     output: str = ""  # what the patched code printed
     output_cut: bool = False
     error: ErrorSummary | None = None  # what the patched code raised

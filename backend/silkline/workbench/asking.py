@@ -6,6 +6,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 
 from silkline.assist.agent import take_turn
+from silkline.assist.edits.sidesteps import how_it_may_hide
 from silkline.assist.edits.soundness import how_it_hides
 from silkline.protocol.agent import Emit, Turn, TurnResult
 from silkline.protocol.cards import Check
@@ -77,7 +78,10 @@ async def check_proposal(parts: Parts, card: str, changes: list[Change], consent
     async with Checker(
         parts.sandbox, evidence, probe, seconds=settings.check_seconds, memory_mb=settings.check_memory_mb
     ) as checker:
-        return await checker.check(changes)
+        check = await checker.check(changes)
+    if check.status in ("verified", "progressed"):
+        check = check.model_copy(update={"choice": await asyncio.to_thread(how_it_may_hide, changes, failing)})
+    return check
 
 
 async def _placed(parts: Parts, changes: list[Change]) -> list[Change]:

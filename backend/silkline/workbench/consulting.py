@@ -41,6 +41,6 @@ def with_proposal(attempts: list[Attempt], proposal: Proposal | None, model: str
     """A model's fix always needs the user's choice: code that runs to its end can still mean something else."""
     if proposal is None:
         return attempts
-    choice = f"{model} wrote this, so read it before you use it."
+    choice = f"{model} wrote this, so read it before you use it. {proposal.check.choice}".strip()
     attempt = Attempt(Candidate(proposal.summary, proposal.changes, choice), proposal.check)
     return sorted([*attempts, attempt], key=lambda one: one.check.status != "verified")

@@ -34,6 +34,8 @@ def _defaults(
     filled = {(forms[one.value], forms[one.slice]) for one in items if isinstance(one.ctx, ast.Store)}
     for node in nodes(body):
         match node:
+            case ast.Call(ast.Attribute(_, "get"), [key, other]) if forms[key] == forms[other]:
+                is_default = False  # a table of exceptions: `renamed.get(name, name)`
             case ast.Call(ast.Attribute(table, "get"), [key, *_]) | ast.Call(ast.Attribute(table, "pop"), [key, _]):
                 is_default = "KeyError" in errors and table in old and (forms[table], forms[key]) not in filled
             case ast.Call(ast.Attribute(ast.Name("os"), "getenv")):

@@ -67,6 +67,11 @@ export function CheckResult({ check, canCheck }: { check: Check; canCheck: boole
         <Prose text={check.reason || account(check, canCheck)} mentions={mentions} />
         {status === "verified" && (quoted ? [prints, <code>{quoted}</code>] : ".")}
       </p>
+      {check.choice && (
+        <p>
+          <b class="warn">Your choice.</b> <Prose text={check.choice} />
+        </p>
+      )}
       {error?.message && (
         <p class="next-error clipped" title={error.message}>
           {error.type}: {error.message}
