@@ -16,7 +16,9 @@ _SHORTEST_SECRET = 8
 _SMALL_DICT = 50
 _LARGEST_SECRET_FILE = 100_000
 _MOST_ENTRIES = 1000
-_SECRET_VARIABLE = re.compile(r"(TOKEN|KEY|SECRET|PASS(WORD|WD|PHRASE)?|_PWD)(_?\d+|_BASE)?$", re.IGNORECASE)
+_SECRET_VARIABLE = re.compile(
+    r"(TOKEN|(?<!SORT_)(?<!JOIN_)(?<!PARTITION_)KEY|SECRET|PASS(WORD|WD|PHRASE)?|_PWD)(_?\d+|_BASE)?$", re.IGNORECASE
+)
 # As in .env, JSON, TOML, YAML and Python: a name, if there is one, and a value in either kind of quotes or in none.
 _SETTING = re.compile(
     r"""(?:["']?(?<![\w-])([\w-]+)["']?[ \t]*(?::[ \t]*str[ \t]*=|[=:])[ \t]*)?
@@ -48,6 +50,10 @@ _HOLDS_NO_SETTINGS = re.compile(
 _PLAIN_SETTING = re.compile(
     r"[A-Z]?[a-z_]+|[A-Z_]+|[-+.\de]+|(https?://)?(localhost|127\.0\.0\.1)(:\d+)?/?"
     r"|[a-z_.~-]*[/\\][a-z\d_./\\-]*|[a-z_-]+[\d_-]*\.[a-z][a-z\d]{1,6}"  # a path, which may be missing
+)
+# These name something that the code names too, such as `SalePrice` or `bert-base-uncased`.
+_NAMING_SETTING = re.compile(
+    r"(.*_)?(MODEL|DATASET|TARGET|COLUMN|COL|TABLE|REGION|TIMEZONE|DATE|VERSION)(_NAME)?=[\w./-]{1,40}", re.IGNORECASE
 )
 # A secret can have any name, so only variables that are known to steer Python and its libraries pass.
 _HARMLESS_VARIABLE = re.compile(
@@ -148,6 +154,8 @@ def _secrets_in(path: str) -> list[str]:
 def _is_ordinary(name: str, value: str, folder: str) -> bool:
     """A plain word, a number or a place on this computer, which explanations need."""
     if len(value) < _SHORTEST_SECRET or _PLAIN_SETTING.fullmatch(value) or _HARMLESS_VARIABLE.fullmatch(name):
+        return True
+    if _NAMING_SETTING.fullmatch(f"{name}={value}") and not is_secret_name(name):
         return True
     places = (value, os.path.dirname(value).rstrip("/"))
     # Even looking at a network path would contact its host.
