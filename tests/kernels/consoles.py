@@ -8,10 +8,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+from jupyter_client.blocking import BlockingKernelClient
 from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.manager import AsyncKernelManager, KernelManager
 
 from silkline.kernels.watch import Failure, KernelWatch
+from tests.processes import kernel_ports
 
 IPYKERNEL, SPYDER = "ipykernel_launcher", "spyder_kernels.console"
 # Point this at another environment to test its Python, ipykernel and spyder-kernels.
@@ -51,7 +53,7 @@ class Console:
 
 @asynccontextmanager
 async def started(module: str, folder: Path, argv: list[str] | None = None, **env: str) -> AsyncIterator[Console]:
-    manager = AsyncKernelManager(connection_file=str(folder / "connection.json"))
+    manager = AsyncKernelManager(connection_file=str(folder / "connection.json"), **kernel_ports())
     manager._kernel_spec = KernelSpec(argv=argv or [KERNEL_PYTHON, "-m", module, "-f", "{connection_file}"])
     await manager.start_kernel(cwd=str(folder), env=os.environ | {"IPYTHONDIR": str(folder / "ipython")} | env)
     console = Console(manager)
@@ -61,6 +63,20 @@ async def started(module: str, folder: Path, argv: list[str] | None = None, **en
     finally:
         console.client.stop_channels()
         await manager.shutdown_kernel(now=True)
+
+
+def start_blocking_kernel(folder: Path) -> tuple[KernelManager, BlockingKernelClient]:
+    manager = KernelManager(kernel_name="python3", **kernel_ports())
+    manager.start_kernel(cwd=str(folder))
+    client = manager.client()
+    client.start_channels()
+    try:
+        client.wait_for_ready(PATIENCE)
+    except RuntimeError:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+        raise
+    return manager, client
 
 
 class Watched:

@@ -9,7 +9,6 @@ import time
 from contextlib import contextmanager
 from functools import partial
 
-from jupyter_client.manager import start_new_kernel
 from playwright.sync_api import expect, sync_playwright
 
 from tests.benchmarks.interfaces.study import FUNCTION, QUESTION
@@ -18,6 +17,7 @@ from tests.e2e.lab.lab import CURRENT, WINDOW, Lab
 from tests.e2e.lab.server import CHROMIUM_OPTIONS, Server, python_with_wheel
 from tests.e2e.spyder.page import Page
 from tests.e2e.spyder.session import Spyder, virtual_display, wait_for
+from tests.kernels.consoles import start_blocking_kernel
 
 PAUSE_SECONDS = 0.1  # so that no step pays for the end of the one before
 RUN_CELL = f"""code => {{
@@ -131,7 +131,7 @@ def served_page(scratch, model):
     os.environ.update(SILKLINE_HOME=str(scratch / "home"), JUPYTER_RUNTIME_DIR=str(scratch / "runtime"))
     model.install(scratch / "home")
     command = [sys.executable, "-m", "silkline", "serve", folder, "--port", "0", "--no-browser"]
-    manager, kernel = start_new_kernel(kernel_name="python3", cwd=str(folder))
+    manager, kernel = start_blocking_kernel(folder)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, chromium() as program:
         try:
             page = program.new_page(viewport=DOCK)

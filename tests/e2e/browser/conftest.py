@@ -3,11 +3,11 @@ import subprocess
 import sys
 
 import pytest
-from jupyter_client.manager import start_new_kernel
 from playwright.sync_api import expect, sync_playwright
 
 from tests.e2e.browser.chat import Chat
 from tests.e2e.browser.panel import DOCK, PATIENCE_MS, SALES, Panel
+from tests.kernels.consoles import start_blocking_kernel
 from tests.models.scripted import ScriptedServer
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -51,7 +51,7 @@ def url(project):
 
 @pytest.fixture
 def kernel(project):
-    manager, client = start_new_kernel(kernel_name="python3", cwd=str(project))
+    manager, client = start_blocking_kernel(project)
     yield client
     client.stop_channels()
     manager.shutdown_kernel(now=True)
