@@ -17,6 +17,7 @@ from tests.e2e.spyder.page import Page
 from tests.e2e.spyder.session import Spyder, virtual_display
 
 WITHOUT, BEHIND, IN_FRONT = "Without Silkline", "Its pane behind another", "Its pane in front"
+SETTLING_SECONDS = 4
 IDLE_SECONDS = 5
 
 
@@ -30,11 +31,14 @@ def leave(spyder):
 
 
 def prepare(home, display, variant):
-    """A first start fills Spyder's caches, and saves which pane is in front."""
+    """A first start fills Spyder's caches, and saves which pane is in front. Returns the seconds that it took."""
     home.mkdir()
+    began = time.monotonic()
     with start(home, display, variant) as spyder:
+        seconds = time.monotonic() - began
         spyder.raise_pane("silkline" if variant == IN_FRONT else "variable_explorer")
         leave(spyder)
+    return seconds
 
 
 def time_start(home, display, variant, age):
@@ -80,17 +84,17 @@ def time_idling(home, display):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="starts of each kind")
-    # Every start is read at the same age, since an idle Spyder uses some CPU too.
-    parser.add_argument("--age", type=int, default=10, help="seconds from a start to its reading")
+    parser.add_argument("--age", type=int, help="seconds from a start to its reading; by default, as starts need")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, virtual_display() as display:
         homes = {variant: Path(folder, str(n)) for n, variant in enumerate([WITHOUT, BEHIND, IN_FRONT])}
-        for variant, home in homes.items():
-            prepare(home, display, variant)
+        slowest = max(prepare(home, display, variant) for variant, home in homes.items())
+        # Every start is read at the same age, since an idle Spyder uses some CPU too.
+        age = options.age or round(slowest) + SETTLING_SECONDS
         starts = {variant: [] for variant in homes}
         for _ in range(options.runs):  # in turn, so that a change in the machine's load falls on all alike
             for variant, home in homes.items():
-                starts[variant].append(time_start(home, display, variant, options.age))
+                starts[variant].append(time_start(home, display, variant, age))
         idle = time_idling(homes[IN_FRONT], display)
 
     baseline = statistics.median(own for own, _, _ in starts[WITHOUT])
@@ -101,7 +105,7 @@ def main():
         medians = [f"{statistics.median(seconds):.2f}" for seconds in (own, helpers, backend)]
         rows.append([variant, medians[0], spread, growth, *medians[1:]])
     columns = ["Start", "Spyder", "Range", "Growth", "WebEngine's helpers", "Backend"]
-    print_table(f"CPU seconds in the first {options.age} s, median of {options.runs}", columns, rows)
+    print_table(f"CPU seconds in the first {age} s, median of {options.runs}", columns, rows)
     columns = ["Backend", "CPU", "Memory (RSS)", "Warm processes (PSS)"]
     print_table(f"Idle for {IDLE_SECONDS} s", columns, idle)
 
