@@ -31,6 +31,7 @@ from silkline.workspace.placement import place
 from silkline.workspace.workspace import Applied, Workspace
 
 UNASKED_CHECKS_AT_ONCE = 2
+COUNT_SECONDS = 1.0  # a cell gets its execution count a moment after its error
 
 
 class Fixing:
@@ -172,6 +173,11 @@ class Fixing:
         if not self._board.shows(entry):
             return
         await self._place(entry)
+        for _ in range(5 if len(entry.notebooks) > 1 else 0):  # only that count tells a notebook from its copy
+            if any(offer.runs for offer in entry.offers.values()):
+                break
+            await asyncio.sleep(COUNT_SECONDS)
+            await self._place(entry)
         if entry.offers and entry.evidence.environment and not is_remote(entry.evidence):
             is_allowed = may_check_unasked(self._sandbox.layer, self._settings.current, entry.evidence)
             (self._checking if is_allowed else self._warming).add(entry)

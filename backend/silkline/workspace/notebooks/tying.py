@@ -42,8 +42,9 @@ def tie(evidence: Evidence, notebooks: dict[str, list[Cell]]) -> None:
         guesses = counted or same or edited
         # A copy of a notebook has the same ids, and may share the kernel.
         named = by_id[source.cell_id]
-        named = [one for one in named if one in by_count[source.name]] or named
-        named = [one for one in named if one in same] or named
+        if len(named) > 1:
+            named, guesses = [one for one in named if one in by_count[source.name]], []
+            named = [one for one in named if one in same] or named
         if not (named or len(guesses) == 1):
             _tie(evidence, source, None)
             continue
