@@ -82,7 +82,9 @@ class Errors:
     def show_settings(self) -> None:
         settings, board = self._parts.settings.current, self._parts.board
         allowed = any(self._parts.project.is_relative_to(one) for one in settings.auto_check_projects)
-        board.set_status(auto_check=allowed, require_os_sandbox=settings.require_os_sandbox, tour_seen=settings.tour_seen)
+        board.set_status(
+            auto_check=allowed, require_os_sandbox=settings.require_os_sandbox, tour_seen=settings.tour_seen
+        )
 
     def _tell_of_settings(self, notice: str) -> None:
         self._parts.board.note(notice, failed=True)
