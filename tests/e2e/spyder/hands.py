@@ -55,9 +55,13 @@ def quit_spyder():
 
 
 def internal_errors():
-    """What Spyder would offer to report: it catches each exception that a plugin lets escape."""
+    """What Spyder would offer to report since the last call: it catches each exception that a plugin lets escape."""
     dialog = plugin("internal_console").get_widget().error_dlg
-    return dialog.error_traceback if dialog else ""
+    if dialog is None:
+        return ""
+    errors, dialog.error_traceback = dialog.error_traceback, ""
+    dialog.hide()
+    return errors
 
 
 def press(keys):
@@ -102,6 +106,8 @@ def close_project():
 
 def open_file(path, line=None):
     plugin("editor").load(path, goto=line, processevents=False)
+    # Spyder's language client breaks if a file is closed while it asks for the details of a list's entry.
+    editor().resolve_completion_item = lambda item: None
 
 
 def new_file(text):
