@@ -4,6 +4,7 @@ import ast
 import builtins
 import inspect
 import json
+import multiprocessing
 import os
 import random
 import shutil
@@ -100,6 +101,25 @@ def functions_of(holder):
             yield from functions_of(member)
 
 
+def with_silkline(module, name):
+    return seconds(prepared(module, name)[1])
+
+
+def unrecorded(module, name):
+    return seconds(getattr(module, name))
+
+
+def in_a_fork(timed, *arguments):
+    """In one process, a run that frees its arrays would spare the next the cost of fresh memory, and others not."""
+    context = multiprocessing.get_context("fork")
+    results = context.SimpleQueue()
+    child = context.Process(target=lambda: results.put(timed(*arguments)))
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+    return results.get()
+
+
 def best(timed):
     """Of five, unless it takes over half a second: such a time varies little."""
     first = timed()
@@ -107,11 +127,11 @@ def best(timed):
 
 
 def speed_row(module, name):
-    plain = min(seconds(getattr(module, name)) for _ in range(5))
-    runs = [prepared(module, name) for _ in range(5)]
-    ours = min(seconds(work) for _, work in runs)
-    tracer, snooper = (best(partial(peer, module, name)) for peer in (with_viztracer, with_pysnooper))
-    steps = f"{runs[0][0].summary()['steps']:,}"
+    sides = unrecorded, with_silkline, with_viztracer, with_pysnooper
+    plain, ours, tracer, snooper = (best(partial(in_a_fork, side, module, name)) for side in sides)
+    recording, work = prepared(module, name)
+    work()
+    steps = f"{recording.summary()['steps']:,}"
     return [f"`{name}`", steps, plain * 1e3, ours * 1e3, ours / plain, snooper / plain, snooper / ours, tracer / ours]
 
 

@@ -1,6 +1,7 @@
 """A user's hands in a JupyterLab page. Cells are counted from 0, in the current notebook."""
 
 import json
+import time
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect
@@ -83,7 +84,16 @@ class Lab:
         self.page.get_by_role("menuitem", name=entry).click()
 
     def wait_until_idle(self) -> None:
-        self.page.wait_for_function(f"{CURRENT}.sessionContext.kernelDisplayStatus === 'idle'")
+        """Lab can miss the states that a kernel sends as it starts, so a quiet one is asked again."""
+        self.page.wait_for_function(
+            f"""(start) => {{
+                const context = {CURRENT}.sessionContext;
+                if (context.kernelDisplayStatus === "idle") return true;
+                if (Date.now() > start + 5000) context.session?.kernel?.requestKernelInfo().catch(() => {{}});
+            }}""",
+            arg=time.time() * 1000,
+            polling=200,
+        )
 
     def select(self, index: int) -> None:
         self.page.evaluate(f"index => {{ {CURRENT}.content.activeCellIndex = index }}", index)
