@@ -1,6 +1,6 @@
 from silkline.protocol import completions as c
 from silkline.protocol.host import CurrentFile, EditorView
-from silkline.protocol.messages import CheckFixes, Dismiss
+from silkline.protocol.messages import ApplyFix, CheckFixes, Dismiss
 from silkline.protocol.review import ReviewChanged
 from tests.kernels.consoles import until
 
@@ -53,3 +53,15 @@ async def test_lines_run_from_a_selection_are_marked_once_and_until_the_card_goe
     await desk.panel.do(Dismiss(cards=[card.id]))
     await until(lambda: len(told) > 1)
     assert [one.marks for one in told[1:]] == [[]]
+
+
+async def test_marks_go_when_a_fix_is_applied(desk):
+    told, code = [], "sizes = {'mass': 1}\nprint(sizes['Mass'])"
+    desk.workbench.parts.host.tell = told.append
+    (desk.folder / "main.py").write_text(f"{code}\n")
+    desk.editor.buffers = {str(desk.folder / "main.py"): f"{code}\n"}
+    card = await desk.fail(code)
+    await until(lambda: told and desk.panel.card.fixes[0].can_apply)
+    await desk.panel.do(ApplyFix(card=card.id, fix=card.fixes[0].id))
+    await until(lambda: len(told) > 1)
+    assert [bool(one.marks) for one in told] == [True, False]

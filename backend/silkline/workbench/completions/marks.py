@@ -25,6 +25,8 @@ class Marks:
         """A card also changes as its fixes are checked, which must not bring back marks that typing has cleared."""
         if self._card is None or card.time > self._card.time:
             self._follow(card)
+        elif card.id == self._card.id and _is_fixed(card) != _is_fixed(self._card):
+            self._follow(card)  # the fix may be in another cell or file, where it clears no mark
 
     def notice_removed(self, ids: list[str]) -> None:
         if self._card and self._card.id in ids:
@@ -39,7 +41,7 @@ class Marks:
 
     async def _place(self, entry: Entry | None) -> None:
         marks: list[LineMark | None] = []
-        if entry:
+        if entry and not _is_fixed(entry.card):
             await self._parts.fixing.find_cells(entry)
             error, diagnosis = entry.card.error, entry.card.diagnosis
             failing = f"{error.type}\n{diagnosis.explanation}"
@@ -66,3 +68,7 @@ class Marks:
         if found is None or not code:
             return None
         return LineMark(kind=kind, path=found[0], line=found[1] + place.line - 1, code=code, tip=tip)
+
+
+def _is_fixed(card: Card) -> bool:
+    return any(fix.applied for fix in card.fixes)
